@@ -1,0 +1,1 @@
+"""Donor cohorts: how they are fitted, stored and listed."""

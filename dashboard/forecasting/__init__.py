@@ -1,0 +1,1 @@
+"""The one use case, target + cohort + settings -> Forecast, and its backtest."""

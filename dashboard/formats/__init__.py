@@ -1,0 +1,1 @@
+"""Tables, FHIR and BDS, all read into the same records."""

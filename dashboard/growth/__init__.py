@@ -1,0 +1,1 @@
+"""People, their measurements, growth references and the clinical rules."""

@@ -1,0 +1,70 @@
+"""The time axis: a child's age in years, or any other column of numbers."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from dashboard.errors import InputError
+
+DAYS_PER_YEAR = 365.25
+"""So a month is 30.4375 days, as WHO counts it."""
+
+_YEARS_PER = {"d": 1 / DAYS_PER_YEAR, "w": 7 / DAYS_PER_YEAR, "m": 1 / 12, "y": 1.0}
+_NUMBER = r"(-?\d+(?:[.,]\d+)?|[.,]\d+)"
+_AGE = re.compile(_NUMBER + r"\s*(d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Axis:
+    column: str | None = None
+    """The name of the time column, or None for age in years."""
+
+    @property
+    def is_age(self) -> bool:
+        return self.column is None
+
+    @property
+    def person(self) -> str:
+        return "child" if self.is_age else "patient"
+
+    @property
+    def people(self) -> str:
+        return "children" if self.is_age else "patients"
+
+    def parse(self, written: str | float, field: str) -> float:
+        """Read `6w`, `15m` or `1.25y`; on another axis, a plain number. A float is taken as it is."""
+        if not isinstance(written, str):
+            time = float(written)
+        elif self.is_age and (age := _AGE.fullmatch(written.strip())):
+            time = float(age[1].replace(",", ".")) * _YEARS_PER[age[2][0].lower()]
+        elif not self.is_age and re.fullmatch(_NUMBER, written.strip()):
+            time = float(written.replace(",", "."))
+        elif self.is_age:
+            raise InputError(f"'{written}' is not an age. Write it with a unit: 6w, 15m or 1.25y.", field)
+        else:
+            raise InputError(f"'{written}' is not a number. Write it in the unit of {self.column}.", field)
+        if not math.isfinite(time) or (self.is_age and time < 0):
+            raise InputError(f"'{written}' is not a possible {self.column or 'age'}.", field)
+        return time
+
+    def words(self, time: float) -> str:
+        """For example '15 months' or 'day 730'. It reads well after 'at'."""
+        if self.column is not None:
+            return f"{self.column.replace('_', ' ')} {round(time, 2):g}"
+        count, unit = age_in_units(time)
+        return "birth" if count == 0 else f"{count:g} {unit}{'' if count == 1 else 's'}"
+
+
+AGE = Axis()
+
+
+def age_in_units(years: float) -> tuple[float, str]:
+    """An age as people say it: a rounded count of 'day', 'week', 'month' or 'year'."""
+    days, months = years * DAYS_PER_YEAR, years * 12
+    if abs(days) < 13.5:
+        return round(days), "day"
+    if abs(months) < 2.9 and abs(months - round(months)) > 0.05:
+        return round(days / 7), "week"
+    if months < 23.95:
+        return round(months, 1), "month"
+    return round(years, 1), "year"

@@ -1,0 +1,55 @@
+"""What can be measured. A measure is data, so height and a laboratory value share one path."""
+
+import math
+from dataclasses import dataclass
+
+_UNIT_SUFFIXES = {
+    "_mg_dl": "mg/dL",
+    "_g_dl": "g/dL",
+    "_g_l": "g/L",
+    "_mg_l": "mg/L",
+    "_mmol_l": "mmol/L",
+    "_umol_l": "µmol/L",
+    "_u_l": "U/L",
+    "_ml_min": "mL/min",
+    "_mmhg": "mmHg",
+    "_percent": "%",
+    "_cm": "cm",
+    "_kg": "kg",
+    "_seconds": "s",
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: str
+    unit: str = ""
+    plausible_z: tuple[float, float] = (-math.inf, math.inf)
+    has_reference: bool = False
+    linear_tails: bool = False
+    """Whether WHO continues this measure linearly beyond 3 SD."""
+    max_loss: float = math.inf
+    """The largest fall between visits that measuring error explains, in `unit`."""
+
+    def number(self, value: float) -> str:
+        """One decimal for growth, about three figures for anything else."""
+        decimals = 1 if self.has_reference or not value else max(2 - math.floor(math.log10(abs(value))), 0)
+        return f"{value:.{min(decimals, 6)}f}"
+
+    def words(self, value: float) -> str:
+        return f"{self.number(value)} {self.unit}".strip()
+
+
+HEIGHT = Measure("height", "Height", "cm", (-6, 6), has_reference=True, max_loss=2.5)
+WEIGHT = Measure("weight", "Weight", "kg", (-6, 5), has_reference=True, linear_tails=True)
+BMI = Measure("bmi", "BMI", "kg/m²", (-5, 5), has_reference=True, linear_tails=True)
+HEAD = Measure("head", "Head circumference", "cm", (-5, 5), has_reference=True, max_loss=2.0)
+GROWTH_MEASURES = {measure.name: measure for measure in (HEIGHT, WEIGHT, BMI, HEAD)}
+
+
+def plain_measure(column: str) -> Measure:
+    """A measure without a growth reference. A known ending, as in `albumin_g_dl`, gives its unit."""
+    suffix = next((suffix for suffix in _UNIT_SUFFIXES if column.lower().endswith(suffix)), "")
+    label = column[: len(column) - len(suffix)].replace("_", " ") or column
+    return Measure(column, label.capitalize() if label.islower() else label, _UNIT_SUFFIXES.get(suffix, ""))

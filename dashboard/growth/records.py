@@ -1,0 +1,114 @@
+"""Any number of people in columns: what every reader returns and every cohort is built from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from dashboard.errors import InputError
+from dashboard.growth.ages import AGE, Axis
+from dashboard.growth.child import MAX_MEASUREMENTS, Child, Measurement, Position, Sex
+from dashboard.growth.measures import GROWTH_MEASURES, Measure, plain_measure
+from dashboard.matching.arrays import Floats, Ints, Mask
+
+FEMALE, MALE, UNKNOWN = 0, 1, -1
+LYING, STANDING = 0, 1
+# Indexed by the codes above; UNKNOWN picks the last.
+SEXES: tuple[Sex | None, ...] = ("female", "male", None)
+POSITIONS: tuple[Position | None, ...] = ("lying", "standing", None)
+
+
+def sex_code(sex: Sex | None) -> int:
+    return UNKNOWN if sex is None else SEXES.index(sex)
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """All values of one measure, in any order. Times and values are finite."""
+
+    person: Ints
+    age: Floats
+    value: Floats
+    position: Ints
+    confirmed: Mask
+
+    @classmethod
+    def of(cls, person: Any, age: Any, value: Any, position: Any = UNKNOWN, confirmed: Any = False) -> Self:
+        """From anything array-like. A single position or confirmation applies to all."""
+        size = len(person)
+        return cls(
+            np.asarray(person, np.int32),
+            np.asarray(age, float),
+            np.asarray(value, float),
+            np.broadcast_to(np.asarray(position, np.int8), size),
+            np.broadcast_to(np.asarray(confirmed, bool), size),
+        )
+
+    def take(self, rows: Ints | Mask) -> "Observations":
+        return Observations(*(column[rows] for column in vars(self).values()))
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    ids: NDArray[Any]
+    """A string per person."""
+    sex: Ints
+    observations: dict[str, Observations]
+    """By measure name, in the units of `Measurement`."""
+    covariates: dict[str, Floats] = field(default_factory=dict)
+    """A number per person, NaN where unknown."""
+    axis: Axis = AGE
+    birth_dates: NDArray[np.datetime64] | None = None
+    """In days, NaT where unknown."""
+    notes: tuple[str, ...] = ()
+    """What the reader left out or wants checked, and why: a sentence each."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @classmethod
+    def of(cls, child: Child) -> Self:
+        rows: dict[str, list[tuple[int, float, float, int, bool]]] = {}
+        for m in child.measurements:
+            position = UNKNOWN if m.position is None else POSITIONS.index(m.position)
+            rows.setdefault(m.measure, []).append((0, m.age, m.value, position, m.confirmed))
+        return cls(
+            ids=np.array([child.id], object),
+            sex=np.array([sex_code(child.sex)], np.int8),
+            observations={name: Observations.of(*zip(*found, strict=True)) for name, found in rows.items()},
+            covariates={name: np.array([value]) for name, value in child.covariates.items()},
+            axis=child.axis,
+            birth_dates=np.array([child.birth_date], "datetime64[D]"),
+        )
+
+    def child(self, person: int = 0) -> Child:
+        own = {name: found.take(found.person == person) for name, found in self.observations.items()}
+        if sum(len(found.age) for found in own.values()) > MAX_MEASUREMENTS:
+            raise InputError(f"One person may have at most {MAX_MEASUREMENTS:,} measurements.")
+        measurements = [
+            Measurement(measure=name, age=age, value=value, position=POSITIONS[position], confirmed=confirmed)
+            for name, found in own.items()
+            for _, age, value, position, confirmed in zip(
+                *(column.tolist() for column in vars(found).values()), strict=True
+            )
+        ]
+        known = {name: float(column[person]) for name, column in self.covariates.items()}
+        try:
+            return Child(
+                id=str(self.ids[person]),
+                sex=SEXES[int(self.sex[person])],
+                birth_date=None if self.birth_dates is None else self.birth_dates[person].item(),
+                covariates={name: value for name, value in known.items() if np.isfinite(value)},
+                measurements=tuple(sorted(measurements, key=lambda m: (m.age, m.measure, m.value))),
+                time_column=self.axis.column,
+            )
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg']}.", str(first["loc"][0])) from None
+
+
+def measure_named(name: str, axis: Axis) -> Measure:
+    """Growth references apply on the age axis only."""
+    return GROWTH_MEASURES[name] if axis.is_age and name in GROWTH_MEASURES else plain_measure(name)

@@ -1,0 +1,1 @@
+"""The statistics: arrays in, frozen dataclasses out. Knows nothing of children, files or screens."""

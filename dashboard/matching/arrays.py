@@ -1,0 +1,54 @@
+"""Array types, and ragged series: many people with a different number of points each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Person i owns the points `starts[i]:starts[i + 1]`, in order of time, and may have none."""
+
+    starts: Ints
+    time: Floats
+    z: Floats
+
+    @classmethod
+    def of(cls, person: Ints, time: Floats, z: Floats, size: int) -> Self:
+        """From points that are sorted by person and time."""
+        return cls(np.searchsorted(person, np.arange(size + 1)), time, z)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.starts)
+
+    @cached_property
+    def person(self) -> Ints:
+        """The owner of each point."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.counts)
+
+    def take(self, people: Ints) -> "Series":
+        counts = self.starts[people + 1] - self.starts[people]
+        starts = np.concatenate([[0], np.cumsum(counts)])
+        points = np.repeat(self.starts[people] - starts[:-1], counts) + np.arange(starts[-1])
+        return Series(starts, self.time[points], self.z[points])
+
+    def where(self, keep: Mask) -> "Series":
+        return Series(np.concatenate([[0], np.cumsum(keep)])[self.starts], self.time[keep], self.z[keep])
+
+    def until(self, now: float) -> "Series":
+        return self.where(self.time <= now)
+
+    def closest(self, time: float) -> Ints:
+        """For each person the index of the point closest to `time`. Everyone must have a point."""
+        return np.lexsort((np.abs(self.time - time), self.person))[self.starts[:-1]]

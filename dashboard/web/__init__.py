@@ -1,0 +1,1 @@
+"""The Dash app, its figures and the HTTP API."""
