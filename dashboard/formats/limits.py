@@ -10,27 +10,33 @@ MB = 1_000_000
 @dataclass(frozen=True)
 class Limits:
     file_bytes: int
-    document_bytes: int
-    """For JSON and unpacked workbooks, which take many times their size in memory."""
+    json_bytes: int
+    workbook_bytes: int
+    """Unpacked."""
+    unpacked_bytes: int
+    """Of a Parquet file."""
     rows: int
     columns: int
     cells: int
     sheet_cells: int
-    """In the rectangle that a worksheet's cells span."""
-    nesting: int = 64
+    """In the rectangles that a workbook's sheets span."""
 
 
 CHILD_LIMITS = Limits(
     file_bytes=10 * MB,
-    document_bytes=30 * MB,
+    json_bytes=10 * MB,
+    workbook_bytes=30 * MB,
+    unpacked_bytes=30 * MB,
     rows=100_000,
     columns=500,
     cells=2_000_000,
     sheet_cells=2_000_000,
 )
 COHORT_LIMITS = Limits(
-    file_bytes=2000 * MB,
-    document_bytes=500 * MB,
+    file_bytes=1500 * MB,
+    json_bytes=200 * MB,
+    workbook_bytes=500 * MB,
+    unpacked_bytes=1500 * MB,
     rows=20_000_000,
     columns=500,
     cells=200_000_000,

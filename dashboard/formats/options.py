@@ -5,7 +5,7 @@ from typing import Literal
 from dashboard.errors import InputError
 from dashboard.growth.child import Name, Sex, Strict
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 LengthUnit = Literal["cm", "mm", "m", "in"]
 WeightUnit = Literal["kg", "g", "lb"]

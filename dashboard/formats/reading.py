@@ -1,65 +1,50 @@
-"""Any supported file to `Records`."""
+"""Any supported file as `Records`. The table libraries are loaded on first use."""
 
-import io
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from dashboard.errors import InputError
 from dashboard.formats.limits import CHILD_LIMITS, Limits
 from dashboard.formats.options import NO_OPTIONS, ReadOptions
-from dashboard.growth.ages import DAYS_PER_YEAR, Axis
-from dashboard.growth.records import Observations, Records
+from dashboard.formats.sources import contents, load
+from dashboard.growth.child import Child
+from dashboard.growth.records import Records
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dashboard.formats.table import Table
+
 
 def read(data: bytes, options: ReadOptions = NO_OPTIONS, limits: Limits = CHILD_LIMITS) -> Records:
-    import pandas as pd
+    """CSV, xlsx, Parquet, a FHIR Bundle, BDS JSON or a saved child, told apart by content.
 
-    return read_frame(pd.read_csv(io.BytesIO(data), dtype={"id": str}), options)
+    Raises `Ambiguous` where one of the options has to settle something, and `InputError` for a bad file.
+    """
+    return _records(contents(data, options, limits), options)
 
 
 def read_path(path: Path | str, options: ReadOptions = NO_OPTIONS, limits: Limits = CHILD_LIMITS) -> Records:
-    try:
-        return read(Path(path).read_bytes(), options, limits)
-    except OSError as error:
-        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+    # Not through `read`, which would hold on to the file's bytes until the end.
+    return _records(contents(load(path, limits), options, limits), options)
 
 
 def read_frame(frame: "pd.DataFrame", options: ReadOptions = NO_OPTIONS) -> Records:
-    import pandas as pd
+    from dashboard.formats.columnar import frame_table
 
-    person, ids = pd.factorize(frame["id"].astype(str) if "id" in frame else np.full(len(frame), ""))
-    first = frame.groupby(person).first()
-    sex = first["sex"].map({"female": 0, "male": 1}).fillna(-1) if "sex" in frame else np.full(len(ids), -1)
-    born = None
-    measures = {"height": "height_cm", "weight": "weight_kg", "head": "head_cm"}
-    covariates = [name for name in ("gestation_weeks", "birth_weight_kg") if name in frame]
+    return _records(frame_table(frame), options)
+
+
+def _records(found: "Table | Child", options: ReadOptions) -> Records:
+    if isinstance(found, Child):
+        return Records.of(found.model_copy(update={"sex": found.sex or options.sex}))
+    from dashboard.formats.layout import drop_summaries
+    from dashboard.formats.series import read_series
+    from dashboard.formats.visits import read_visits
+
+    drop_summaries(found)
+    if not len(found):
+        raise InputError(" ".join(["The file holds no measurements.", *found.notes[:4]]))
     if options.time_column:
-        age = frame[options.time_column]
-        others = [name for name in frame.select_dtypes("number") if name not in ("id", options.time_column)]
-        covariates = [name for name in others if frame[name].groupby(person).nunique().max() <= 1]
-        measures = {name: name for name in others if name not in covariates}
-    elif "date" in frame:
-        born = first["birth_date"].to_numpy().astype("datetime64[D]")
-        age = (pd.to_datetime(frame["date"]) - pd.to_datetime(frame["birth_date"])).dt.days / DAYS_PER_YEAR
-    elif "age_days" in frame:
-        age = frame["age_days"] / DAYS_PER_YEAR
-    else:
-        age = frame["age_months"] / 12 if "age_months" in frame else frame["age_years"]
-    observations = {}
-    for measure, name in measures.items():
-        if name in frame:
-            rows = (frame[name].notna() & age.notna()).to_numpy()
-            observations[measure] = Observations.of(person[rows], age[rows], frame[name][rows])
-    return Records(
-        np.asarray(ids, object),
-        np.asarray(sex, np.int8),
-        observations,
-        {name: first[name].to_numpy(float) for name in covariates},
-        Axis(options.time_column),
-        born,
-    )
+        return read_series(found, options.time_column, options)
+    return read_visits(found, options)

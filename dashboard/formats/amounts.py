@@ -1,0 +1,162 @@
+"""One written number, with or without a unit."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from dashboard.formats.options import AgeUnit, Ambiguous, DecimalMark, LengthUnit, WeightUnit
+from dashboard.formats.text import tidy
+from dashboard.growth.ages import DAYS_PER_YEAR
+
+LARGEST = 1e15
+MARKS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
+TWO_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+"""A number whose mark may set off either decimals or thousands."""
+
+# A pair of units, and how many of the second make one of the first.
+PARTS = {("ft", "in"): 12, ("m", "cm"): 100, ("lb", "oz"): 16, ("st", "lb"): 14, ("kg", "g"): 1000}
+PARTS |= {("years", "months"): 12, ("weeks", "days"): 7}
+LABELS = {"cm": "Centimetres", "mm": "Millimetres", "m": "Metres", "in": "Inches"}
+LABELS |= {"kg": "Kilograms", "g": "Grams", "lb": "Pounds"}
+
+
+class Unit(NamedTuple):
+    spelled: str
+    """A pattern for its English and Dutch names."""
+    times: float
+    over: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """The units in which one kind of quantity may be written."""
+
+    units: dict[str, Unit]
+    offered: tuple[str, ...] = ()
+    decimals: int | None = None
+
+    def unit_named(self, word: str) -> str | None:
+        return next((name for name, unit in self.units.items() if re.fullmatch(unit.spelled, word)), None)
+
+    def convert(self, number: Any, unit: str) -> Any:
+        """Rounded, so that 532 mm is exactly what 53.2 cm is. Takes a number or an array."""
+        _, times, over = self.units[unit]
+        converted = number * times / over
+        return converted if self.decimals is None else np.round(converted, self.decimals)
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {unit: LABELS.get(unit, unit.capitalize()) for unit in self.offered}
+
+
+_DAYS, _WEEKS = "d|days?|dg|dgn|dag|dagen", "w|wks?|weeks?|wkn|weken"
+LENGTH = Scale(
+    {
+        "cm": Unit("cms?|centimet(?:er|re)s?", 1),
+        "mm": Unit("mm|millimet(?:er|re)s?", 1, 10),
+        "m": Unit("m|met(?:er|re)s?", 100),
+        "in": Unit("ins?|inch|inches|\"|''|ini", 2.54),
+        "ft": Unit("ft|foot|feet|'", 30.48),
+    },
+    get_args(LengthUnit),
+    decimals=6,
+)
+MASS = Scale(
+    {
+        "kg": Unit("kgs?|kilos?|kilogram(?:me)?s?", 1),
+        "g": Unit("g|gms?|gr|gram(?:me)?s?", 1, 1000),
+        "lb": Unit("lbs?|pounds?|lbav", 0.45359237),
+        "oz": Unit("oz|ounces?|ozav", 0.45359237, 16),
+        "st": Unit("st|stones?", 0.45359237 * 14),
+    },
+    get_args(WeightUnit),
+    decimals=6,
+)
+AGES = Scale(
+    {
+        "days": Unit(_DAYS, 1, DAYS_PER_YEAR),
+        "weeks": Unit(_WEEKS, 7, DAYS_PER_YEAR),
+        "months": Unit("m|mos?|mths?|months?|mnd|maand|maanden", 1, 12),
+        "years": Unit("y|yrs?|years?|j|jr|jaar|jaren", 1),
+    },
+    get_args(AgeUnit),
+)
+PREGNANCY = Scale({"days": Unit(_DAYS, 1, 7), "weeks": Unit(_WEEKS, 1)})
+MASS_INDEX = Scale({"kg/m2": Unit("kg/?m[2²]", 1)}, decimals=6)
+PLAIN = Scale({})
+
+
+class Amount(NamedTuple):
+    number: float
+    unit: str | None = None
+    mark: str = ""
+    """The decimal mark that the text shows, if it shows one."""
+    two_way: bool = False
+    """If `mark` sets off thousands instead, the number is a thousand times larger."""
+
+
+_NUMBER = r"[-+]?[\d.,]*\d(?:[ '’]\d{3}(?:[.,]\d+)?(?![\d/]))*(?:e[-+]?\d+|[ -]\d\d?/\d\d?|\.(?!\d))?"
+_UNIT = r"""kg/m[2²]|[a-z]+|''|["']"""
+_AMOUNT = re.compile(rf"({_NUMBER}) ?(?:({_UNIT})\.?(?:[ ,+-]*({_NUMBER}) ?({_UNIT})?\.?)?)?")
+_WEEKS_PLUS_DAYS = re.compile(r"(\d\d?) ?(?:\+ ?([0-6])| ([0-6])/7) ?([a-z]*)")
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d+))?")
+
+
+def read_amount(text: str, scale: Scale) -> Amount | None:
+    """Such as 53.2, 1.234,5, 3,2 kg, 21 1/2 in, 7 lb 4 oz, 4'3" or 32+4. None if it is unreadable."""
+    text = tidy(text)
+    if scale is PREGNANCY and (plus := _WEEKS_PLUS_DAYS.fullmatch(text)):
+        readable = not plus[4] or scale.unit_named(plus[4])
+        return Amount(int(plus[1]) * 7 + int(plus[2] or plus[3]), "days") if readable else None
+    found = _AMOUNT.fullmatch(text)
+    first = found and _read_number(found[1])
+    if not found or not first or not found[2]:
+        return first
+    unit = scale.unit_named(found[2])
+    if not found[3]:
+        return first._replace(unit=unit) if unit else None
+    second = _read_number(found[3])
+    for (whole, part), ratio in PARTS.items():
+        if whole == unit and second and (not found[4] or scale.unit_named(found[4]) == part):
+            # Without its own unit, the 5 of "1m5" may be 5 cm or 50.
+            clear = found[4] or ratio < 100 or len(found[3]) == len(str(ratio)) - 1
+            if clear and first.number >= 0 and 0 <= second.number < ratio:
+                return Amount(first.number * ratio + second.number, part)
+    return None
+
+
+def _read_number(text: str) -> Amount | None:
+    mark, two_way = "", bool(re.fullmatch(TWO_WAY, text))
+    if fraction := re.fullmatch(r"(\d{1,4})[ -](\d+)/(\d+)", text):
+        whole, above, below = map(int, fraction.groups())
+        return Amount(whole + above / below) if above < below else None
+    if not two_way and (grouped := _GROUPED.fullmatch(text)):
+        mark = grouped[3] or {".": ",", ",": "."}.get(grouped[2], "")
+        text = f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}"
+    elif shown := re.search(r"[.,](?=\d)", text):
+        mark = shown[0]
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return Amount(number, None, mark, two_way) if abs(number) < LARGEST else None
+
+
+def groups_thousands(unit: str | None) -> bool | None:
+    """What the mark in 1.234 means, where the unit allows one reading only.
+
+    Nobody is weighed to a thousandth of a gram, and nobody weighs a thousand kilograms.
+    """
+    return None if unit in (None, "days") else unit in ("g", "mm")
+
+
+def which_mark(text: str, where: str, mark: str) -> Ambiguous:
+    digits = re.findall(TWO_WAY, tidy(text))[0]
+    small, large = f"about {float(digits.replace(',', '.')):.0f}", digits.replace(mark, "")
+    return Ambiguous(
+        f"Is {digits}{where} {small}, or {large}?",
+        "decimal",
+        {name: f"Decimal {name}: {small if sign == mark else large}" for name, sign in MARKS.items()},
+    )

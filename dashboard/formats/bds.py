@@ -1,0 +1,60 @@
+"""The JSON of the Dutch Basisdataset Jeugdgezondheidszorg, versions 1.0 to 3.1, as JAMES reads it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dashboard.errors import InputError
+from dashboard.formats.documents import Row, at, objects, table_of, text_at
+from dashboard.formats.limits import Limits, check
+from dashboard.formats.table import Table
+from dashboard.formats.text import quoted
+
+KEYS = {"clientgegevens", "clientdetails", "clientmeasurements", "contactmomenten"}
+
+_DETAILS = {
+    "19": "sex",
+    "20": "birth_date",
+    "82": "gestation_days",
+    "110": "birth_weight_g",
+    "238": "mother_height_mm",
+    "240": "father_height_mm",
+}
+_MEASURES = {"235": "height_mm", "245": "weight_g", "252": "head_mm"}
+_SEXES = {"1": "male", "2": "female"}
+
+
+def bds_table(document: dict[str, Any], limits: Limits) -> Table:
+    # The versions differ in their capitals: Contactmomenten, ContactMomenten.
+    top = {key.lower(): value for key, value in document.items()}
+    version = text_at(top, "format") or "1.0"
+    if version.partition(".")[0] not in ("1", "2", "3"):
+        raise InputError(f"The file is BDS format {quoted(version)}. Formats 1.0 to 3.1 can be read.")
+    child = {"id": text_at(top, "reference") or text_at(top, "referentie")}
+    details = top.get("clientdetails") or at(top, "clientgegevens", "Elementen") or top.get("clientgegevens")
+    for element in objects(details):
+        if (name := _DETAILS.get(_number(element))) and (value := _value(element)):
+            child[name] = _SEXES.get(value.lstrip("0"), "") if name == "sex" else value
+    rows = list(_measurements(top))
+    check(len(rows), limits.rows, "rows")
+    return table_of(
+        [(number, row | child if number == 1 else row) for number, row in enumerate(rows, 1)], "measurement"
+    )
+
+
+def _measurements(top: dict[str, Any]) -> Iterator[Row]:
+    for visit in objects(top.get("contactmomenten")):
+        for element in objects(visit.get("Elementen")):
+            if name := _MEASURES.get(_number(element)):
+                yield {"date": text_at(visit, "Tijdstip"), name: _value(element)}
+    for element in objects(top.get("clientmeasurements")):
+        if name := _MEASURES.get(_number(element)):
+            for value in objects(element.get("values")):
+                yield {"date": text_at(value, "date"), name: _value(value)}
+
+
+def _number(element: dict[str, Any]) -> str:
+    return text_at(element, "bdsNumber") or text_at(element, "ElementNummer") or text_at(element, "Bdsnummer")
+
+
+def _value(element: dict[str, Any]) -> str:
+    return text_at(element, "value") or text_at(element, "Waarde")

@@ -1,0 +1,206 @@
+"""Columns of numbers and quantities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dashboard.formats.amounts import (
+    LARGEST,
+    MARKS,
+    PARTS,
+    PLAIN,
+    TWO_WAY,
+    Amount,
+    Scale,
+    groups_thousands,
+    read_amount,
+    which_mark,
+)
+from dashboard.formats.options import Ambiguous, ReadOptions
+from dashboard.formats.quantities import QUANTITIES, Quantity
+from dashboard.formats.table import Column, Table, flags
+from dashboard.formats.text import quoted
+from dashboard.matching.arrays import Floats, Ints, Mask
+
+_BARE = r"-?\d{1,15}(?:[.,]\d{1,30})?(?:e[-+]?\d\d?)?"
+_NO_UNIT = -1
+
+
+@dataclass(eq=False)
+class Amounts:
+    """`Amount`, for each text of a column."""
+
+    number: Floats
+    unit: Ints
+    """A place in the scale's units."""
+    mark: Ints
+    """A character code, or 0."""
+    two_way: Mask
+
+    @classmethod
+    def of(cls, column: Column, scale: Scale) -> "Amounts":
+        texts, bare = column.texts, column.matches(_BARE)
+        number = np.full(len(texts), np.nan)
+        number[bare] = pc.replace_substring(texts.filter(bare), ",", ".").cast(pa.float64()).to_numpy()
+        number[np.abs(number) >= LARGEST] = np.nan
+        found = cls(
+            number, np.full(len(texts), _NO_UNIT, np.int8), np.zeros(len(texts), np.int8), np.zeros_like(bare)
+        )
+        if not column.typed:
+            found.two_way = column.matches(TWO_WAY)
+            for mark in MARKS.values():
+                found.mark[bare & flags(pc.match_substring(texts, mark))] = ord(mark)
+        rest = ~bare & column.present
+        if rest.any():
+            rest &= column.matches(r"[^a-z].*")
+            encoded = pc.dictionary_encode(texts.filter(rest).combine_chunks())
+            read = [read_amount(text, scale) or Amount(np.nan) for text in encoded.dictionary.to_pylist()]
+            places = {unit: place for place, unit in enumerate(scale.units)}
+            rows = [
+                (a.number, places.get(a.unit or "", _NO_UNIT), ord(a.mark or "\0"), a.two_way) for a in read
+            ]
+            for target, values in zip(vars(found).values(), zip(*rows, strict=True), strict=False):
+                target[rest] = np.array(values)[encoded.indices.to_numpy()]
+        return found
+
+    @property
+    def shown_marks(self) -> set[str]:
+        return {mark for mark in MARKS.values() if np.any((self.mark == ord(mark)) & ~self.two_way)}
+
+
+def read_numbers(table: Table, column: Column, options: ReadOptions) -> Floats | None:
+    """A number per row, or None if most of the column's values are not numbers."""
+    amounts = Amounts.of(column, PLAIN)
+    if 2 * np.isfinite(amounts.number)[column.codes].sum() < max(column.filled.sum(), 1):
+        return None
+    _settle_marks(table, column, amounts, PLAIN, options)
+    return amounts.number[column.codes]
+
+
+def note_unreadable(table: Table, column: Column, values: Floats) -> None:
+    table.note(f"Left out of {quoted(column.name)} as unreadable", column.filled & np.isnan(values), column)
+
+
+def read_quantity(
+    table: Table, role: str, options: ReadOptions, optional: bool = False
+) -> tuple[Floats, list[tuple[Column, Mask]]] | None:
+    """A value per row from the first of the role's columns that has one, and the rows each column gave.
+
+    With `optional`, a column whose unit is not known is passed over instead of asked about.
+    """
+    quantity, columns = QUANTITIES[role], table.use(role)
+    if not columns:
+        return None
+    # The finest unit first: an age in days says more than the same age in whole years.
+    sizes = {name: unit.times / unit.over for name, unit in quantity.scale.units.items()}
+    columns.sort(
+        key=lambda c: (
+            c.heading.unit in ("in", "ft", "oz", "lb", "st"),
+            sizes.get(c.heading.unit or "", np.inf),
+        )
+    )
+    values = _sum_of_parts(table, columns, quantity, options)
+    if values is not None:
+        return values, []
+    values, sources = np.full(len(table), np.nan), []
+    for column in columns:
+        if sources and not np.any(np.isnan(values) & column.filled):
+            table.used.discard(column.name)
+            continue
+        try:
+            own = _converted(table, column, quantity, options)
+        except Ambiguous:
+            if not optional:
+                raise
+            table.used.discard(column.name)
+            continue
+        note_unreadable(table, column, own)
+        rows = np.isnan(values) & ~np.isnan(own)
+        np.copyto(values, own, where=rows)
+        sources.append((column, rows))
+    return values, sources
+
+
+def _sum_of_parts(
+    table: Table, columns: list[Column], quantity: Quantity, options: ReadOptions
+) -> Floats | None:
+    """For pounds in one column and the remaining ounces in another, and the like."""
+    by_unit = {column.heading.unit: column for column in columns}
+    for (large, small), ratio in PARTS.items():
+        if large in by_unit and small in by_unit:
+            whole, part = (read_numbers(table, by_unit[unit], options) for unit in (large, small))
+            if whole is None or part is None or np.any(whole % 1 > 0) or np.any(part >= ratio):
+                continue
+            # 1 year beside 9 months is 21 months, unless the years are the months rounded.
+            if np.any(whole > 0) and not np.all(np.isnan(whole + part)):
+                total = whole * ratio + np.where(by_unit[small].filled, part, 0)
+                total = np.where(by_unit[large].filled, total, part)
+                note_unreadable(table, by_unit[large], whole)
+                note_unreadable(table, by_unit[small], part)
+                return quantity.scale.convert(total, small)
+    return None
+
+
+def _converted(table: Table, column: Column, quantity: Quantity, options: ReadOptions) -> Floats:
+    scale, units = quantity.scale, list(quantity.scale.units)
+    amounts = Amounts.of(column, scale)
+
+    def give(unit: str | None, texts: Mask | bool = True) -> None:
+        if unit in units:
+            amounts.unit[(amounts.unit == _NO_UNIT) & texts] = units.index(unit)
+
+    give(column.heading.unit)
+    for unit, (low, high) in quantity.only_possible.items():
+        give(unit, (low <= amounts.number) & (amounts.number <= high))
+    stated = quantity.stated_unit(options)
+    give(None if stated == quantity.refused else stated)
+    lacking = (amounts.unit == _NO_UNIT) & ~np.isnan(amounts.number)
+    if lacking.any() and quantity.option and not stated:
+        row = int(np.argmax(lacking[column.codes]))
+        raise quantity.which_unit(quoted(column.text(row)), table.where(row))
+    _settle_marks(table, column, amounts, scale, options)
+    values = np.full(len(amounts.number), np.nan)
+    for place, unit in enumerate(units):
+        texts = amounts.unit == place
+        values[texts] = scale.convert(amounts.number[texts], unit)
+    return values[column.codes]
+
+
+def _settle_marks(table: Table, column: Column, amounts: Amounts, scale: Scale, options: ReadOptions) -> None:
+    """Decide what each 1.234 means: by its unit, its column, the option, or the rest of the file."""
+    undecided, thousands = amounts.two_way.copy(), np.zeros_like(amounts.two_way)
+    if not undecided.any():
+        return
+    own = amounts.shown_marks
+    for place, unit in enumerate(scale.units):
+        grouped = groups_thousands(unit)
+        if grouped is False or (grouped and not own):
+            texts = undecided & (amounts.unit == place)
+            thousands[texts], undecided[texts] = grouped, False
+    if undecided.any():
+        marks = (
+            own
+            if len(own) == 1
+            else {MARKS[options.decimal]}
+            if options.decimal
+            else own or _file_marks(table)
+        )
+        if len(marks) != 1:
+            row = int(np.argmax(undecided[column.codes]))
+            raise which_mark(column.text(row), table.where(row), chr(amounts.mark[column.codes[row]]))
+        thousands |= undecided & (amounts.mark != ord(*marks))
+    amounts.number[thousands] = np.round(amounts.number[thousands] * 1000)
+
+
+def _file_marks(table: Table) -> set[str]:
+    if table.shown_marks is None:
+        numeric = [c for c in table.columns if not c.typed and c.heading.role in (None, *QUANTITIES)]
+        table.shown_marks = {
+            mark
+            for mark in MARKS.values()
+            for column in numeric
+            if np.any(column.matches(rf"-?\d+\{mark}\d+") & ~column.matches(TWO_WAY))
+        }
+    return table.shown_marks or set(table.decimal_mark)

@@ -1,0 +1,40 @@
+"""The quantities a file may hold, and what settles the unit of a bare number."""
+
+from dataclasses import dataclass, field
+
+from dashboard.formats.amounts import AGES, LENGTH, MASS, MASS_INDEX, PLAIN, PREGNANCY, Scale
+from dashboard.formats.options import Ambiguous, ReadOptions
+from dashboard.growth.child import BIRTH_WEIGHT, FATHER_HEIGHT, GESTATION, MOTHER_HEIGHT
+
+
+@dataclass(frozen=True)
+class Quantity:
+    label: str
+    scale: Scale
+    option: str | None = None
+    """The field of `ReadOptions` that gives its unit."""
+    only_possible: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Ranges of numbers that describe a human being in one unit and in no other."""
+    refused: str | None = None
+
+    def stated_unit(self, options: ReadOptions) -> str | None:
+        return getattr(options, self.option) if self.option else None
+
+    def which_unit(self, text: str, where: str) -> Ambiguous:
+        choices = {unit: label for unit, label in self.scale.choices.items() if unit != self.refused}
+        return Ambiguous(f"In which unit is the {self.label} {text}{where}?", str(self.option), choices)
+
+
+_ADULT = {"m": (1, 2.5), "in": (48, 90), "cm": (110, 250), "mm": (1000, 2500)}
+NUMBER = Quantity("number", PLAIN)
+QUANTITIES = {
+    "height": Quantity("height", LENGTH, "height_unit"),
+    "weight": Quantity("weight", MASS, "weight_unit"),
+    "head": Quantity("head circumference", LENGTH, "head_unit"),
+    "bmi": Quantity("BMI", MASS_INDEX, only_possible={"kg/m2": (-1e15, 1e15)}),
+    "age": Quantity("age", AGES, "age_unit"),
+    GESTATION: Quantity("gestation", PREGNANCY, only_possible={"weeks": (15, 50), "days": (105, 350)}),
+    BIRTH_WEIGHT: Quantity("birth weight", MASS, "weight_unit", {"g": (200, 10_000)}, refused="g"),
+    MOTHER_HEIGHT: Quantity("mother's height", LENGTH, only_possible=_ADULT),
+    FATHER_HEIGHT: Quantity("father's height", LENGTH, only_possible=_ADULT),
+}

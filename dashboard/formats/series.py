@@ -1,0 +1,117 @@
+"""A table of any repeated measures, on a time axis of its own."""
+
+from math import isnan
+
+import numpy as np
+
+from dashboard.errors import InputError
+from dashboard.formats.dates import read_date
+from dashboard.formats.headings import may_identify
+from dashboard.formats.numbers import note_unreadable, read_numbers
+from dashboard.formats.options import Ambiguous, ReadOptions
+from dashboard.formats.people import People, find_people, read_sex
+from dashboard.formats.table import Column, Table, listed
+from dashboard.formats.text import quoted
+from dashboard.growth.ages import Axis
+from dashboard.growth.measures import GROWTH_MEASURES
+from dashboard.growth.records import Observations, Records, sex_code
+from dashboard.matching.arrays import Floats
+
+MAX_CATEGORIES = 10
+MAX_COVARIATES = 50
+LONGEST_NAME = 100
+
+_YES_NO = dict.fromkeys(("yes", "y", "true", "ja", "waar"), 1.0)
+_YES_NO |= dict.fromkeys(("no", "n", "false", "nee", "onwaar"), 0.0)
+
+
+def read_series(table: Table, time_column: str, options: ReadOptions) -> Records:
+    """Numbers that vary within a person are measures. What stays the same is a covariate."""
+    people = find_people(table)
+    time = numbers_named(table, time_column, "time_column", options)
+    values = {}
+    if options.measure and (options.measure not in GROWTH_MEASURES or table.named(options.measure)):
+        values[options.measure] = numbers_named(table, options.measure, "measure", options)
+    try:
+        sex = read_sex(people, options)
+    except Ambiguous:
+        # No chart depends on it here, so its codes serve as an ordinary covariate.
+        sex = np.full(len(people.ids), sex_code(options.sex), np.int8)
+    covariates: dict[str, Floats] = {}
+    for column in table.columns:
+        name = column.name
+        if name in table.used or not 0 < len(name) <= LONGEST_NAME or may_identify(name):
+            continue
+        numbers = read_numbers(table, column, options)
+        if numbers is None:
+            found = _indicators(people, column)
+        elif _are_codes(column):
+            continue
+        else:
+            note_unreadable(table, column, numbers)
+            own, differs = people.spread(numbers)
+            if differs.any():
+                values[name] = numbers
+            found = {} if name in values else {name: own}
+        if name in values or 0 < len(found) <= MAX_COVARIATES - len(covariates):
+            covariates |= found
+            table.used.add(name)
+    timed, measured, observations = ~np.isnan(time), np.zeros(len(table), bool), {}
+    for name in list(values):
+        value = values.pop(name)
+        measured |= ~np.isnan(value)
+        rows = timed & ~np.isnan(value)
+        observations[name] = Observations.of(people.person[rows], time[rows], value[rows])
+    if not observations:
+        raise InputError(
+            "No column of numbers changes over time. Name the column to use as the measure.", "measure"
+        )
+    table.note(f"Left out, having no {quoted(time_column)}", measured & ~timed)
+    return people.records(sex, observations, covariates, Axis(time_column))
+
+
+def numbers_named(table: Table, name: str, field: str, options: ReadOptions) -> Floats:
+    """The column that the option `field` asks for."""
+    column = table.named(name)
+    if column is None:
+        names = listed([quoted(column.name) for column in table.columns[:12]], len(table.columns))
+        raise InputError(f"The file has no column {quoted(name)}. Its headings are {names}.", field)
+    numbers = read_numbers(table, column, options)
+    if numbers is None:
+        raise InputError(f"The column {quoted(name)} does not hold numbers.", field)
+    note_unreadable(table, column, numbers)
+    table.used.add(column.name)
+    return numbers
+
+
+def _are_codes(column: Column) -> bool:
+    """Record numbers, telephone numbers and dates such as 20260314, whatever their heading."""
+    return bool(column.matches(r"\d{7,}")[column.present].all() or column.matches(r"0\d{2,}").any())
+
+
+def _indicators(people: People, column: Column) -> dict[str, Floats]:
+    """A 0/1 covariate per category, so that one patient's file names the same ones as the cohort's."""
+    texts, places = column.distinct()
+    if len(texts) > 3 * MAX_CATEGORIES:
+        return {}
+    labels = [" ".join(text.lower().split()) for text in texts.to_pylist()]
+    filled = column.filled
+    levels = sorted({labels[place] for place in np.unique(places[filled])})
+    codes = np.array([levels.index(label) if label in levels else np.nan for label in labels])
+    own, differs = people.spread(codes[places])
+    if differs.any() or not levels:
+        return {}
+    known = ~np.isnan(own)
+    if set(levels) <= set(_YES_NO):
+        own[known] = np.array([_YES_NO[level] for level in levels])[own[known].astype(int)]
+        return {column.name: own}
+    personal = 2 < len(levels) == known.sum() or any(len(level) > 40 for level in levels)
+    if (
+        personal
+        or len(levels) > MAX_CATEGORIES
+        or not all(isnan(day) for level in levels for day in read_date(level))
+    ):
+        return {}
+    return {
+        f"{column.name}={level}": np.where(known, own == code, np.nan) for code, level in enumerate(levels)
+    }

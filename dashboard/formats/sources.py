@@ -1,0 +1,85 @@
+"""Telling a file's format by its content."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dashboard.errors import InputError
+from dashboard.formats.limits import Limits, check_size
+from dashboard.formats.options import ReadOptions
+from dashboard.formats.saved import FORMAT, saved_child
+from dashboard.formats.text import quoted, squash, to_utf8
+from dashboard.growth.child import Child
+
+if TYPE_CHECKING:
+    from dashboard.formats.table import Table
+
+MAX_NESTING = 201
+"""Of JSON: pydantic-core's parser stops there."""
+
+_OTHER_FORMATS = {
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain xlsx or CSV",
+    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8": "a PDF or an image. Export the measurements as CSV or xlsx",
+    rb"\x1f\x8b|BZh\d|\xfd7zXZ|7z\xbc\xaf": "compressed. Unpack it first",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table|bundle)": "XML or HTML. Use JSON, CSV or xlsx",
+}
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:```\w*+\s*+|//[^\n]*+\s*+)?(?:\{|\[\s*+[\[{\]"\d])')
+
+
+def load(path: Path | str, limits: Limits) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            size = Path(path).stat().st_size
+            check_size(size, limits.file_bytes)
+            # A pipe has no size, and may have no end.
+            return file.read() if size else file.read(limits.file_bytes + 1)
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def contents(data: bytes, options: ReadOptions, limits: Limits) -> "Table | Child":
+    check_size(len(data), limits.file_bytes)
+    if data.startswith(b"PK\x03\x04"):
+        from dashboard.formats.workbook import read_workbook
+
+        return read_workbook(data, options, limits)
+    if data.startswith(b"PAR1"):
+        from dashboard.formats.columnar import read_parquet
+
+        return read_parquet(data, limits)
+    for signature, kind in _OTHER_FORMATS.items():
+        if re.match(signature, data):
+            raise InputError(f"The file is {kind}.")
+    data = to_utf8(data)
+    if re.fullmatch(rb"(?:\xef\xbb\xbf)?\s*+", data):
+        raise InputError("The file is empty.")
+    if _JSON_START.match(data):
+        return _json_contents(data, limits)
+    from dashboard.formats.delimited import read_delimited
+
+    return read_delimited(data, options, limits)
+
+
+def _json_contents(data: bytes, limits: Limits) -> "Table | Child":
+    from pydantic_core import from_json
+
+    check_size(len(data), limits.json_bytes)
+    try:
+        document = from_json(data.removeprefix(b"\xef\xbb\xbf"), cache_strings="keys")
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise InputError(f"The JSON is nested deeper than the limit of {MAX_NESTING} levels.") from None
+        raise InputError(f"The file is not valid JSON: {error}.") from None
+    if isinstance(document, dict) and document.get("format") == FORMAT:
+        return saved_child(document)
+    from dashboard.formats import bds, fhir
+
+    if isinstance(document, dict) and "resourceType" in document:
+        if squash(kind := str(document["resourceType"])) != "bundle":
+            raise InputError(
+                f"The file is a FHIR {quoted(kind)}. Send a Bundle with the Patient and its Observations."
+            )
+        return fhir.fhir_table(document, limits)
+    if isinstance(document, dict) and bds.KEYS & {key.lower() for key in document}:
+        return bds.bds_table(document, limits)
+    raise InputError("The JSON is not a FHIR Bundle, a BDS record or a saved child.")

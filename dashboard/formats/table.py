@@ -1,0 +1,158 @@
+"""A table of text, held so that a value that repeats is read only once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dashboard.formats.headings import Heading, understand
+from dashboard.formats.text import LONGEST_VALUE, MISSING, quoted, squash
+from dashboard.matching.arrays import Ints, Mask
+
+MAX_NOTES = 20
+BLOCK_ROWS = 250_000
+_PADDING = " \t\r\n\0\xa0\ufeff\u200b\u202f\u3000"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `texts[codes[i]]`. Every text is in use, and is listed once per block of rows."""
+
+    name: str
+    texts: pa.ChunkedArray
+    codes: Ints
+    typed: bool = False
+    """The file stored numbers here, so a point is a decimal point."""
+
+    @classmethod
+    def of(cls, name: str, blocks: Iterable[pa.Array], typed: bool = False) -> Self:
+        texts, codes, start = [], [np.empty(0, np.int32)], 0
+        for block in blocks:
+            if pa.types.is_dictionary(block.type):
+                used = pc.dictionary_encode(block.indices, null_encoding="encode")
+                distinct = block.dictionary.take(used.dictionary)
+            else:
+                used = pc.dictionary_encode(block, null_encoding="encode")
+                distinct = used.dictionary
+            texts.append(pc.utf8_trim(distinct.cast(pa.string()).fill_null(""), _PADDING))
+            codes.append(used.indices.to_numpy() + start)
+            start += len(distinct)
+        return cls(name, pa.chunked_array(texts, pa.string()), np.concatenate(codes), typed)
+
+    @classmethod
+    def of_texts(cls, name: str, cells: Sequence[str]) -> Self:
+        return cls.of(name, [pa.array(cells, pa.string())])
+
+    @classmethod
+    def joined(cls, name: str, columns: Sequence["Column"]) -> Self:
+        """The columns side by side with a space between; empty in rows where the first is."""
+        # Cut short, or one long text would be copied into every row that has it.
+        texts = [pc.utf8_slice_codeunits(column.texts, 0, LONGEST_VALUE + 1) for column in columns]
+        blocks = []
+        for start in range(0, len(columns[0].codes), BLOCK_ROWS):
+            codes = [column.codes[start : start + BLOCK_ROWS] for column in columns]
+            cells = [own.take(rows) for own, rows in zip(texts, codes, strict=True)]
+            joined = pc.if_else(columns[0].present[codes[0]], pc.binary_join_element_wise(*cells, " "), "")
+            blocks += [block.dictionary_encode() for block in joined.chunks]
+        return cls.of(name, blocks, columns[0].typed)
+
+    @cached_property
+    def heading(self) -> Heading:
+        return understand(self.name)
+
+    @cached_property
+    def present(self) -> Mask:
+        """Per text: it is not empty, NA or the like."""
+        return ~flags(pc.is_in(pc.ascii_lower(self.texts), pa.array(MISSING)))
+
+    @property
+    def filled(self) -> Mask:
+        return self.present[self.codes]
+
+    def text(self, row: int) -> str:
+        return self.texts[int(self.codes[row])].as_py()
+
+    def matches(self, pattern: str) -> Mask:
+        """Per text: the pattern fits all of it, in any case."""
+        return flags(pc.match_substring_regex(self.texts, f"(?is)^(?:{pattern})$"))
+
+    def distinct(self) -> tuple[pa.Array, Ints]:
+        """The texts without repeats, and each row's place among them."""
+        encoded = pc.dictionary_encode(self.texts.combine_chunks())
+        return encoded.dictionary, encoded.indices.to_numpy()[self.codes]
+
+    def map(self, read: Callable[[str], Any], dtype: Any) -> Any:
+        texts, codes = self.distinct()
+        return np.array([read(text) for text in texts.to_pylist()], dtype)[codes]
+
+    def take(self, rows: Mask) -> Self:
+        codes = self.codes[rows]
+        used = np.zeros(len(self.texts), bool)
+        used[codes] = True
+        return replace(
+            self, texts=self.texts.filter(used), codes=(np.cumsum(used, dtype=np.int32) - 1)[codes]
+        )
+
+
+@dataclass(eq=False)
+class Table:
+    columns: list[Column]
+    rows: Ints
+    """The number by which the user knows each row."""
+    row_word: str = "row"
+    decimal_mark: str = ""
+    """The mark that the file's separator implies."""
+    shown_marks: set[str] | None = None
+    """The decimal marks found anywhere in the file, once they have been looked for."""
+    notes: list[str] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def use(self, *roles: str) -> list[Column]:
+        """The columns with these roles that hold anything."""
+        found = [c for role in roles for c in self.columns if c.heading.role == role and c.present.any()]
+        self.used.update(column.name for column in found)
+        return found
+
+    def named(self, name: str) -> Column | None:
+        exact = [column for column in self.columns if column.name == name]
+        return next(iter(exact or [c for c in self.columns if squash(c.name) == squash(name)]), None)
+
+    def keep(self, rows: Mask) -> None:
+        if not rows.all():
+            self.columns = [column.take(rows) for column in self.columns]
+            self.rows = self.rows[rows]
+
+    def where(self, row: int) -> str:
+        return f" in {self.row_word} {self.rows[row]}"
+
+    def note(self, sentence: str, rows: Mask, column: Column | None = None) -> None:
+        """Add the sentence if it applies to any row, with the first few places and their values."""
+        if rows.any():
+            found = np.flatnonzero(rows)
+            places = [
+                f"{self.row_word} {self.rows[row]}" + (f" ({quoted(column.text(row))})" if column else "")
+                for row in found[:3]
+            ]
+            self.notes.append(f"{sentence}: {listed(places, len(found))}.")
+
+    def all_notes(self) -> tuple[str, ...]:
+        unused = [quoted(c.name) for c in self.columns if c.name not in self.used and c.present.any()]
+        notes = list(dict.fromkeys(self.notes))
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES:] = [f"There are {len(notes) - MAX_NOTES} more notes like these."]
+        return (*notes, f"Columns not used: {listed(unused[:12], len(unused))}.") if unused else tuple(notes)
+
+
+def flags(booleans: pa.ChunkedArray | pa.Array) -> Mask:
+    return np.asarray(booleans.to_numpy(zero_copy_only=False), bool)
+
+
+def listed(first: Sequence[str], total: int) -> str:
+    return ", ".join(first) + (f" and {total - len(first):,} more" if total > len(first) else "")

@@ -1,0 +1,182 @@
+"""Excel workbooks (xlsx)."""
+
+import io
+import re
+import zipfile
+import zlib
+from functools import lru_cache
+from xml.parsers import expat
+
+import numpy as np
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from dashboard.errors import InputError
+from dashboard.formats.layout import HEAD_ROWS, arrange, find_headings
+from dashboard.formats.limits import MB, Limits, check, check_shape, check_size
+from dashboard.formats.options import ReadOptions
+from dashboard.formats.table import Column, Table, listed
+from dashboard.formats.text import cell_text, quoted
+
+MAX_PARTS = 2000
+MAX_SHEETS = 10
+MAX_PACKING = 100
+"""Real workbooks unpack to between 5 and 30 times their size."""
+
+_NEEDED = re.compile(
+    r"(?i)_rels/\.rels|xl/(?:_rels/[^/]+|workbook\.xml|styles\.xml|sharedstrings\.xml|worksheets/[^/]+)"
+)
+_DAMAGED = "The workbook is damaged. Open it in Excel and save it again."
+
+
+def read_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Table:
+    """The first visible sheet with headings that are understood, or else the first with anything on it."""
+    try:
+        with CalamineWorkbook.from_filelike(_inspected(data, limits)) as book:
+            sheet, others = _choose_sheet(book, options)
+            grid = sheet.to_python(skip_empty_area=False)
+    except InputError:
+        raise
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        expat.ExpatError,
+        ValueError,
+        LookupError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        OverflowError,
+    ):
+        raise InputError(_DAMAGED) from None
+    except BaseException as error:
+        # A Rust panic arrives as a class that cannot be imported and is not an Exception.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise InputError(_DAMAGED) from None
+    head = [list(map(cell_text, row)) for row in grid[:HEAD_ROWS]]
+    start, _ = find_headings(head, options)
+    body = grid[start + 1 :]
+    check_shape(len(body), len(head[start]), limits)
+    columns = [
+        Column.of_texts(name, [cell_text(row[place]) for row in body])
+        for place, name in enumerate(head[start])
+    ]
+    table = Table(columns, np.arange(len(body)) + start + 2)
+    if others:
+        table.notes.append(f"Read sheet {quoted(sheet.name)}, and not {listed(others[:5], len(others))}.")
+    return arrange(table, head[:start])
+
+
+def _choose_sheet(book: CalamineWorkbook, options: ReadOptions) -> tuple[CalamineSheet, list[str]]:
+    names = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+    chosen = None
+    for name in names[:MAX_SHEETS]:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.start is not None:
+            head = [list(map(cell_text, row)) for row in sheet.to_python(False, nrows=HEAD_ROWS)]
+            understood = find_headings(head, options)[1]
+            chosen = sheet if understood or chosen is None else chosen
+            if understood:
+                break
+    if chosen is None:
+        raise InputError("The workbook is empty.")
+    return chosen, [quoted(name) for name in names if name != chosen.name]
+
+
+def _inspected(data: bytes, limits: Limits) -> io.BytesIO:
+    """A new archive of the parts that were measured, so that calamine reads nothing else.
+
+    Calamine allocates the whole rectangle that a sheet's cells span, and ends the process if it cannot.
+    """
+    check(data.count(b"PK\x01\x02"), MAX_PARTS, "parts")
+    copy, extent = io.BytesIO(), _Extent(limits)
+    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
+        parts = {part.filename.replace("\\", "/"): part for part in packed.infolist()}
+        if "xl/workbook.xml" not in parts:
+            raise InputError(
+                "The file is a zip archive but not an xlsx workbook. Unpack it, or save it as xlsx."
+            )
+        size = sum(part.file_size for part in parts.values())
+        check_size(
+            size, min(limits.workbook_bytes, max(MAX_PACKING * len(data), 5 * MB)), "Unpacked, the workbook"
+        )
+        for name in sorted(
+            filter(_NEEDED.fullmatch, parts), key=lambda name: "sharedstrings" not in name.lower()
+        ):
+            if parts[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(_DAMAGED)
+            with packed.open(parts[name]) as part:
+                xml = part.read(parts[name].file_size)
+            extent.measure(xml)
+            unpacked.writestr(name, xml)
+    copy.seek(0)
+    return copy
+
+
+class _Extent:
+    """Adds up the cells and text that a workbook's parts expand to, and stops at the limits."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.string_lengths: list[int] = []
+        self.cells = self.text = 0
+        self.row = self.column = self.height = self.width = 0
+        self.shared = False
+        self.reading = ""
+
+    def measure(self, xml: bytes) -> None:
+        self.cells += self.height * self.width
+        self.row = self.column = self.height = self.width = 0
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._element
+        parser.CharacterDataHandler = self._characters
+        parser.StartDoctypeDeclHandler = self._refuse
+        parser.Parse(xml, True)
+
+    def _element(self, name: str, attributes: dict[str, str]) -> None:
+        name = name.rpartition(":")[2]
+        if name == "c":
+            self.shared = attributes.get("t") == "s"
+            self.column += 1
+            if reference := attributes.get("r"):
+                letters = reference.rstrip("0123456789")
+                self.row, self.column = int(reference[len(letters) :]), _column_number(letters)
+        elif name in ("v", "is"):
+            self.reading = "index" if self.shared else ""
+            if self.row > self.height or self.column > self.width:
+                self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+                check(self.height - HEAD_ROWS, self.limits.rows, "rows")
+                check(self.width, self.limits.columns, "columns")
+                check(self.cells + self.height * self.width, self.limits.sheet_cells, "cells")
+        elif name == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif name == "si":
+            self.reading = "string"
+            self.string_lengths.append(0)
+        elif name == "sst":
+            check(int(attributes.get("uniqueCount", 0)), self.limits.sheet_cells, "cells")
+        elif name in ("f", "worksheet", "workbook", "styleSheet", "Relationships"):
+            self.reading = ""
+
+    def _characters(self, text: str) -> None:
+        if self.reading == "string":
+            self.string_lengths[-1] += len(text)
+        elif self.reading == "index" and text.strip():
+            self.text += self.string_lengths[int(text)]
+            check_size(self.text, self.limits.workbook_bytes, "Unpacked, the workbook")
+
+    def _refuse(self, *_: object) -> None:
+        raise InputError(_DAMAGED)
+
+
+@lru_cache(maxsize=1024)
+def _column_number(letters: str) -> int:
+    if not re.fullmatch("[A-Za-z]{1,3}", letters):
+        raise InputError(_DAMAGED)
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters.upper())))
