@@ -18,19 +18,18 @@ _SAMPLE = 4096
 
 def ranks(distances: Floats) -> Floats:
     """0 for the nearest donor, 1 for the next, and so on."""
-    order = np.argsort(distances, axis=-1)
-    ordered = np.take_along_axis(distances, order, axis=-1)
-    if (ordered[..., 1:] == ordered[..., :-1]).any():  # A stable sort is several times slower.
-        order = np.argsort(distances, axis=-1, kind="stable")
+    if not distances.size:
+        return np.empty(distances.shape)
+    order, size = _flat_order(distances), distances.shape[-1]
     result = np.empty(distances.shape)
-    np.put_along_axis(result, order, np.arange(distances.shape[-1], dtype=float), axis=-1)
+    result.ravel()[order] = np.tile(np.arange(size, dtype=float), result.size // size)
     return result
 
 
 def standardised(distances: Floats) -> Floats:
     centred = distances - distances.mean(axis=-1, keepdims=True)
-    spread = np.sqrt(np.einsum("...n,...n->...", centred, centred) / distances.shape[-1])[..., None]
-    centred /= np.where(spread > 0, spread, 1)
+    spread = np.sqrt(np.vecdot(centred, centred) / distances.shape[-1])[..., None]
+    centred *= 1 / np.where(spread > 0, spread, 1)
     return centred
 
 
@@ -40,8 +39,10 @@ def comparable(distances: Floats, method: Method) -> Floats:
 
 
 def mix(pd: Floats, md: Floats, blend: float) -> Floats:
-    """Equations 2 and 3 of the paper, for distances that are already `comparable`."""
-    return blend * pd + (1 - blend) * md
+    """Equations 2 and 3 of the paper, for distances that are already `comparable`. Shaped like `pd`."""
+    mixed = blend * pd
+    mixed += (1 - blend) * md
+    return mixed
 
 
 def smallest(distances: Floats, k: int) -> Ints:
@@ -69,6 +70,30 @@ def nearest(pd: Floats, md: Floats, blend: float, k: int, method: Method = "rank
         if len(both) == len(pd) or (len(best) == k and blended[best[-1]] < depth - 1):
             return both[best]
         depth *= 2
+
+
+def _flat_order(distances: Floats) -> Ints:
+    """A stable argsort of each row, as positions in the flattened array."""
+    size = distances.shape[-1]
+    if size <= _SAMPLE and distances.dtype == np.float64:
+        # Sorting values is four times as fast as sorting positions, so each value carries its position
+        # in its last bits. That suits finite values from zero up, unless two differ in those bits alone.
+        raw, last_bits = distances.view(np.uint64), np.uint64((1 << distances.size.bit_length()) - 1)
+        if raw.max() < np.float64(np.inf).view(np.uint64):
+            keys = np.bitwise_and(raw, ~last_bits, order="C")
+            flat = keys.ravel()
+            flat |= np.arange(len(flat), dtype=np.uint64)
+            keys.view(np.float64).sort()
+            close = np.flatnonzero((flat[1:] ^ flat[:-1]) <= last_bits)
+            flat &= last_bits
+            order = flat.view(np.int64)
+            if (distances.take(order[close]) <= distances.take(order[close + 1])).all():
+                return order
+    order = np.argsort(distances)
+    ordered = np.take_along_axis(distances, order, axis=-1)
+    if (ordered[..., 1:] == ordered[..., :-1]).any():  # A stable sort is several times slower.
+        order = np.argsort(distances, kind="stable")
+    return (order + np.arange(0, distances.size, size).reshape(*distances.shape[:-1], 1)).ravel()
 
 
 def _at_least(distances: Floats, count: int) -> Ints:

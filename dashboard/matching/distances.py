@@ -74,7 +74,8 @@ class Metric:
         squares = (-2 * placed) @ self.donors
         squares += self.norms
         squares += (placed**2).sum(axis=-1, keepdims=True)
-        return np.maximum(squares, 0, out=squares)
+        squares[squares < 0] = 0
+        return squares
 
     def __call__(self, targets: Floats) -> Floats:
         squares = self.squared(targets)
