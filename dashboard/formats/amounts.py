@@ -16,8 +16,14 @@ TWO_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 """A number whose mark may set off either decimals or thousands."""
 
 # A pair of units, and how many of the second make one of the first.
-PARTS = {("ft", "in"): 12, ("m", "cm"): 100, ("lb", "oz"): 16, ("st", "lb"): 14, ("kg", "g"): 1000}
-PARTS |= {("years", "months"): 12, ("weeks", "days"): 7}
+PARTS: dict[tuple[str, str], float] = {
+    ("ft", "in"): 12,
+    ("m", "cm"): 100,
+    ("lb", "oz"): 16,
+    ("st", "lb"): 14,
+    ("kg", "g"): 1000,
+}
+PARTS |= {("years", "months"): 12, ("months", "days"): DAYS_PER_YEAR / 12, ("weeks", "days"): 7}
 LABELS = {"cm": "Centimetres", "mm": "Millimetres", "m": "Metres", "in": "Inches"}
 LABELS |= {"kg": "Kilograms", "g": "Grams", "lb": "Pounds"}
 
@@ -39,6 +45,9 @@ class Scale:
 
     def unit_named(self, word: str) -> str | None:
         return next((name for name, unit in self.units.items() if re.fullmatch(unit.spelled, word)), None)
+
+    def size(self, unit: str | None) -> float:
+        return np.inf if unit is None else self.units[unit].times / self.units[unit].over
 
     def convert(self, number: Any, unit: str) -> Any:
         """Rounded, so that 532 mm is exactly what 53.2 cm is. Takes a number or an array."""

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from dashboard.errors import InputError
-from dashboard.formats.limits import COHORT_LIMITS, Limits
+from dashboard.formats.limits import COHORT_LIMITS, Limits, check_size
 from dashboard.formats.numbers import read_numbers
 from dashboard.formats.options import NO_OPTIONS, ReadOptions
 from dashboard.formats.sources import contents, load
@@ -29,6 +30,8 @@ def read_table(
         raise InputError(lost[0].replace("Left out, because the", "The"))
     if not len(table):
         raise InputError("The table has no rows.")
+    size = sum(int(pc.binary_length(c.texts).to_numpy()[c.codes].sum()) for c in table.columns)
+    check_size(size, limits.unpacked_bytes, "Unpacked, the table")
     columns: dict[str, pd.Series] = {}
     for place, column in enumerate(table.columns, 1):
         name = column.name or f"column {place}"
@@ -51,4 +54,5 @@ def _series(table: Table, column: Column, options: ReadOptions) -> pd.Series:
             return pd.Series(numbers.astype(np.int64) if column.matches(r"-?\d+").all() else numbers)
         table.note(f"{quoted(column.name)} was read as text, because of", unread, column)
     texts = np.array(column.texts.to_pylist(), object)
-    return pd.Series(np.where(column.present, texts, None)[column.codes], dtype="str")
+    texts[~column.present] = None
+    return pd.Series(texts[column.codes], dtype="str")

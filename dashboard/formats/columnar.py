@@ -1,6 +1,7 @@
 """Tables whose columns have types: Parquet files and DataFrames."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -90,6 +91,10 @@ def _column(name: str, kind: pa.DataType, blocks: Iterable[pa.Array]) -> Column:
 def _castable(block: pa.Array) -> pa.Array:
     if isinstance(block, pa.ExtensionArray):
         block = block.storage
+    if pa.types.is_floating(block.type):
+        # Arrow would write a long whole id with an exponent.
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            return block.cast(pa.int64())
     if pa.types.is_timestamp(block.type):
         return pc.local_timestamp(block).cast(pa.timestamp("s"), safe=False)
     if pa.types.is_duration(block.type):

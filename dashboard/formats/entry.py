@@ -34,9 +34,7 @@ def parse_quantity(
     quantity = QUANTITIES.get(name, NUMBER)
     amount = read_amount(text, quantity.scale)
     if amount is None:
-        raise InputError(
-            f"{quoted(text)} cannot be read as {quantity.label}.".replace("as number", "as a number")
-        )
+        raise InputError(f"{quoted(text)} is not a readable {quantity.label}.")
     number, unit = amount.number, amount.unit or (None if quantity is NUMBER else unit)
     if unit is None:
         unit = next((u for u, (low, high) in quantity.only_possible.items() if low <= number <= high), None)

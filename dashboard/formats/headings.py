@@ -61,7 +61,7 @@ _ROLES = {
 }
 _FORMAT = re.compile("(?:(?P<dmy>ddmm)|(?P<mdy>mmdd))(?:y+|j+)$|(?:y+|j+)mmdd$")
 _PRIVATE = re.compile(
-    r"name|naam|initial|address|adres|postcode|postal|phone|telefoon|mail|datum|birthday|comment|opmerking"
+    r"name|naam|initial|address|adres|postcode|postal|phone|telefoon|mail|datum|birthday|comment|remark|opmerking"
     r"|\b(?:date|dob|zip|ssn|uuid|notes?|doctor|physician|clinician|arts|contact|parent|mother|father)$"
     rf"|\bdate\b|\b{_NUMBERED}$|nummer$|^(?:index|row|rownames)$"
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import multimode
 
 import numpy as np
 
@@ -20,8 +21,7 @@ HEAD_ROWS = 50
 Rows = Sequence[Sequence[str]]
 
 _ABOUT_CHILD = ("id", "any id", "sex", "birth date", GESTATION, BIRTH_WEIGHT, MOTHER_HEIGHT, FATHER_HEIGHT)
-_SUMMARY = r"(?:grand |sub|eind)?(?:total|totals|totaal|sum|mean|average|median|gemiddelde?):?|```"
-_NUMBER_OR_DATE = re.compile(r"\s*[-+]?[.,]?\d[^a-z]*$")
+_SUMMARY = r"(?:grand |sub|eind)?(?:total|totals|totaal|sum|mean|average|median|gemiddelde?):?"
 
 
 def find_headings(head: Rows, options: ReadOptions) -> tuple[int, int]:
@@ -29,18 +29,22 @@ def find_headings(head: Rows, options: ReadOptions) -> tuple[int, int]:
     wanted = {squash(name) for name in (options.time_column, options.measure) if name}
     scores = []
     for row in head:
-        cells = [cell for cell in row[:1000] if cell and not _NUMBER_OR_DATE.match(cell[:50])]
+        cells = [cell for cell in row[:200] if 0 < len(cell) < 100 and not _is_number_or_date(cell)]
         roles = {squash(cell) if squash(cell) in wanted else understand(cell).role for cell in cells} - {None}
         # "Sex, F, DOB, 2026-03-14" above the table describes the child.
         scores.append(0 if roles <= set(_ABOUT_CHILD) else len(roles))
     if max(scores, default=0) >= 2:
         return int(np.argmax(scores)), max(scores)
     widths = [sum(bool(cell.strip()) for cell in row) for row in head]
-    widest = max(widths, default=0)
+    worded = [width for width, row in zip(widths, head, strict=True) if not any(map(_is_number_or_date, row))]
+    needed = max([*worded, *multimode(filter(None, widths))[:1]], default=0)
     # R and pandas leave the heading above the row names empty.
-    return next(
-        (i for i, row in enumerate(head) if widths[i] and widths[i] + (not row[0].strip()) >= widest), 0
-    ), 0
+    wide = (i for i, row in enumerate(head) if widths[i] and widths[i] + (not row[0].strip()) >= needed)
+    return next(wide, 0), 0
+
+
+def _is_number_or_date(cell: str) -> bool:
+    return bool(re.fullmatch(r"\s*+[-+]?[.,]?\d[^a-z]*+", cell[:100]))
 
 
 def arrange(table: Table, above: Rows = ()) -> Table:

@@ -1,6 +1,7 @@
 """Columns of numbers and quantities."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ from dashboard.matching.arrays import Floats, Ints, Mask
 
 _BARE = r"-?\d{1,15}(?:[.,]\d{1,30})?(?:e[-+]?\d\d?)?"
 _NO_UNIT = -1
+_IMPERIAL = ("in", "ft", "oz", "lb", "st")
 
 
 @dataclass(eq=False)
@@ -93,18 +95,13 @@ def read_quantity(
     quantity, columns = QUANTITIES[role], table.use(role)
     if not columns:
         return None
-    # The finest unit first: an age in days says more than the same age in whole years.
-    sizes = {name: unit.times / unit.over for name, unit in quantity.scale.units.items()}
-    columns.sort(
-        key=lambda c: (
-            c.heading.unit in ("in", "ft", "oz", "lb", "st"),
-            sizes.get(c.heading.unit or "", np.inf),
-        )
-    )
+    # Metric before imperial, then the finest unit: an age in days says more than one in whole years.
+    columns.sort(key=lambda c: (c.heading.unit in _IMPERIAL, quantity.scale.size(c.heading.unit)))
     values = _sum_of_parts(table, columns, quantity, options)
     if values is not None:
         return values, []
-    values, sources = np.full(len(table), np.nan), []
+    values = np.full(len(table), np.nan)
+    sources: list[tuple[Column, Mask]] = []
     for column in columns:
         if sources and not np.any(np.isnan(values) & column.filled):
             table.used.discard(column.name)
@@ -127,20 +124,25 @@ def _sum_of_parts(
     table: Table, columns: list[Column], quantity: Quantity, options: ReadOptions
 ) -> Floats | None:
     """For pounds in one column and the remaining ounces in another, and the like."""
-    by_unit = {column.heading.unit: column for column in columns}
-    for (large, small), ratio in PARTS.items():
-        if large in by_unit and small in by_unit:
-            whole, part = (read_numbers(table, by_unit[unit], options) for unit in (large, small))
-            if whole is None or part is None or np.any(whole % 1 > 0) or np.any(part >= ratio):
-                continue
-            # 1 year beside 9 months is 21 months, unless the years are the months rounded.
-            if np.any(whole > 0) and not np.all(np.isnan(whole + part)):
-                total = whole * ratio + np.where(by_unit[small].filled, part, 0)
-                total = np.where(by_unit[large].filled, total, part)
-                note_unreadable(table, by_unit[large], whole)
-                note_unreadable(table, by_unit[small], part)
-                return quantity.scale.convert(total, small)
-    return None
+    by_unit = {column.heading.unit or "": column for column in columns}
+    linked = {unit for pair in PARTS if set(pair) <= set(by_unit) for unit in pair}
+    units = sorted(linked, key=quantity.scale.size, reverse=True)
+    parts = [found for unit in units if (found := read_numbers(table, by_unit[unit], options)) is not None]
+    if not units or len(parts) < len(units) or not set(pairwise(units)) <= set(PARTS):
+        return None
+    total, remainders = np.nan_to_num(parts[0]), np.empty(0, bool)
+    for pair, part in zip(pairwise(units), parts[1:], strict=True):
+        # Beside one pound or more, fewer than 16 ounces cannot be the same weight over again.
+        remainders = (part < PARTS[pair])[(total >= 1) & ~np.isnan(part)]
+        total = total * PARTS[pair] + np.nan_to_num(part)
+    if 2 * remainders.sum() <= len(remainders):
+        return None
+    total[np.all(np.isnan(parts), axis=0)] = np.nan
+    table.used -= {column.name for column in columns} - {by_unit[unit].name for unit in units}
+    for unit, part in zip(units, parts, strict=True):
+        note_unreadable(table, by_unit[unit], part)
+        total[by_unit[unit].filled & np.isnan(part)] = np.nan
+    return quantity.scale.convert(total, units[-1])
 
 
 def _converted(table: Table, column: Column, quantity: Quantity, options: ReadOptions) -> Floats:

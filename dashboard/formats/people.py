@@ -116,11 +116,11 @@ def find_people(table: Table) -> People:
 
 
 def _composed(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    """An accent may be stored with its letter or after it. Arrow's own NFC leaves them apart."""
+    """An accent may be stored with its letter or after it. Python's normalisation joins them."""
     other = ~flags(pc.string_is_ascii(texts))
     if not other.any():
         return texts
-    composed = [unicodedata.normalize("NFC", text) for text in texts.filter(other).to_pylist()]
+    composed = [unicodedata.normalize("NFKC", text) for text in texts.filter(other).to_pylist()]
     return pa.chunked_array(
         [pc.replace_with_mask(texts.combine_chunks(), pa.array(other), pa.array(composed))]
     )

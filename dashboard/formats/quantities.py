@@ -25,7 +25,7 @@ class Quantity:
         return Ambiguous(f"In which unit is the {self.label} {text}{where}?", str(self.option), choices)
 
 
-_ADULT = {"m": (1, 2.5), "in": (48, 90), "cm": (110, 250), "mm": (1000, 2500)}
+_ADULT = {"m": (1.0, 2.5), "in": (48.0, 90.0), "cm": (110.0, 250.0), "mm": (1000.0, 2500.0)}
 NUMBER = Quantity("number", PLAIN)
 QUANTITIES = {
     "height": Quantity("height", LENGTH, "height_unit"),

@@ -23,7 +23,7 @@ def saved_child(document: dict[str, Any]) -> Child:
     if isinstance(version, int) and version > VERSION:
         raise InputError("This child was saved by a newer version of People Like Me. Update to open it.")
     if version != VERSION:
-        raise InputError("The saved child is damaged: it has no version number.")
+        raise InputError("The saved child is damaged: its version is not a number that is known.")
     try:
         return Child.model_validate(document.get("child"))
     except ValidationError as error:

@@ -22,8 +22,9 @@ _OTHER_FORMATS = {
     rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8": "a PDF or an image. Export the measurements as CSV or xlsx",
     rb"\x1f\x8b|BZh\d|\xfd7zXZ|7z\xbc\xaf": "compressed. Unpack it first",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table|bundle)": "XML or HTML. Use JSON, CSV or xlsx",
+    rb"\s*+(?:```|//)[^\n]*+\s*+\{": "JSON under a code fence or a comment. Remove what is around it",
 }
-_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:```\w*+\s*+|//[^\n]*+\s*+)?(?:\{|\[\s*+[\[{\]"\d])')
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\{|\[\s*+[\[{\]"\d])')
 
 
 def load(path: Path | str, limits: Limits) -> bytes:

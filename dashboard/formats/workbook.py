@@ -8,7 +8,14 @@ from functools import lru_cache
 from xml.parsers import expat
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from dashboard.errors import InputError
 from dashboard.formats.layout import HEAD_ROWS, arrange, find_headings
@@ -33,7 +40,7 @@ def read_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Table:
     try:
         with CalamineWorkbook.from_filelike(_inspected(data, limits)) as book:
             sheet, others = _choose_sheet(book, options)
-            grid = sheet.to_python(skip_empty_area=False)
+            grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except InputError:
         raise
     except (
@@ -54,18 +61,21 @@ def read_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Table:
         if type(error).__name__ != "PanicException":
             raise
         raise InputError(_DAMAGED) from None
-    head = [list(map(cell_text, row)) for row in grid[:HEAD_ROWS]]
+    head = [list(map(_text, row)) for row in grid[:HEAD_ROWS]]
     start, _ = find_headings(head, options)
     body = grid[start + 1 :]
     check_shape(len(body), len(head[start]), limits)
     columns = [
-        Column.of_texts(name, [cell_text(row[place]) for row in body])
-        for place, name in enumerate(head[start])
+        Column.of_texts(name, [_text(row[place]) for row in body]) for place, name in enumerate(head[start])
     ]
     table = Table(columns, np.arange(len(body)) + start + 2)
     if others:
         table.notes.append(f"Read sheet {quoted(sheet.name)}, and not {listed(others[:5], len(others))}.")
     return arrange(table, head[:start])
+
+
+def _text(cell: object) -> str:
+    return cell.value if isinstance(cell, CellError) else cell_text(cell)
 
 
 def _choose_sheet(book: CalamineWorkbook, options: ReadOptions) -> tuple[CalamineSheet, list[str]]:
@@ -78,7 +88,7 @@ def _choose_sheet(book: CalamineWorkbook, options: ReadOptions) -> tuple[Calamin
     for name in names[:MAX_SHEETS]:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is not None:
-            head = [list(map(cell_text, row)) for row in sheet.to_python(False, nrows=HEAD_ROWS)]
+            head = [list(map(_text, row)) for row in sheet.to_python(False, nrows=HEAD_ROWS)]
             understood = find_headings(head, options)[1]
             chosen = sheet if understood or chosen is None else chosen
             if understood:
