@@ -29,20 +29,22 @@ def read_parquet(data: bytes, limits: Limits) -> Table:
         groups = [plain.metadata.row_group(group) for group in range(plain.num_row_groups)]
         size = sum(group.num_rows for group in groups)
         check_shape(size, plain.metadata.num_columns, limits)
-        chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-        check_size(sum(chunk.total_uncompressed_size for chunk in chunks), limits.unpacked_bytes, _UNPACKED)
-        # A long text that repeats stays one copy in a dictionary. Arrow cannot do that for delta coding.
-        delta = {c.path_in_schema for c in chunks if any("BYTE_ARRAY" in coding for coding in c.encodings)}
+        # Not by column: on damaged metadata, pyarrow's `group.column()` ends the process instead of raising.
+        unpacked = [group.total_byte_size for group in groups]
+        check_size(sum(unpacked), limits.unpacked_bytes, _UNPACKED)
         fields = [field for field in plain.schema_arrow if _is_readable(field.type)]
-        file = ParquetFile(
-            pa.BufferReader(data), read_dictionary=[f.name for f in fields if f.name not in delta]
-        )
-        longest = max((c.total_uncompressed_size for c in chunks if c.path_in_schema in delta), default=1)
-        step = min(max(limits.unpacked_bytes // max(longest, 1), 1), BLOCK_ROWS)
+        # In a dictionary, a long text that repeats stays one copy.
+        coded = ParquetFile(pa.BufferReader(data), read_dictionary=[field.name for field in fields])
         columns, room = [], limits.unpacked_bytes
         for field in fields:
-            columns.append(_column(field.name, field.type, _blocks(file, field.name, step, room, limits)))
-            room -= columns[-1].texts.nbytes
+            try:
+                column = _column(field.name, field.type, _blocks(coded, field.name, BLOCK_ROWS, room, limits))
+            except (OSError, pa.ArrowNotImplementedError):
+                # Delta-coded text cannot be read that way. No value is longer than its row group.
+                step = min(limits.unpacked_bytes // max(*unpacked, 1), BLOCK_ROWS)
+                column = _column(field.name, field.type, _blocks(plain, field.name, step, room, limits))
+            columns.append(column)
+            room -= column.texts.nbytes
         if any(len(column.codes) != size for column in columns):
             raise pa.ArrowInvalid
     except (pa.ArrowException, OSError, UnicodeError, KeyError):
@@ -76,6 +78,7 @@ def _blocks(file: "ParquetFile", name: str, step: int, room: int, limits: Limits
     rows = 0
     for batch in file.iter_batches(step, columns=[name], use_threads=False):
         block = batch.column(0)
+        block.validate(full=True)
         rows += len(block)
         room -= 0 if pa.types.is_dictionary(block.type) else block.nbytes
         check(rows, limits.rows, "rows")

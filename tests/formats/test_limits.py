@@ -159,6 +159,17 @@ def test_damaged_workbook_parts(part, splices):
     assert_usable_or_refused(edited_workbook({part: lambda xml: spliced(xml, splices)}))
 
 
+def test_every_flipped_byte_of_a_parquet_file():
+    """Some of these end the process if pyarrow is asked for a column's metadata."""
+    data, refused = as_parquet(["a", "b", None], store_schema=False), 0
+    for place in range(len(data)):
+        try:
+            read_table(data[:place] + bytes([data[place] ^ 2]) + data[place + 1 :], CHILD_LIMITS)
+        except InputError:
+            refused += 1
+    assert 0 < refused < len(data)
+
+
 JUNK = st.sampled_from(
     [None, True, [], {}, [[]], [None], {"a": 1}, "", "NA", "x" * 300, -1, 1e308, 10**40, 0.5]
 )
