@@ -102,8 +102,9 @@ def _even_rows(data: bytes, separator: str, names: list[str], skip: int) -> list
         ),
         arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(places, pa.dictionary(pa.int32(), pa.string()))),
-    )
-    return [Column.of(name, cells.chunks) for name, cells in zip(names, parsed.columns, strict=False)]
+    ).columns
+    # Each parsed column is let go as soon as it is copied.
+    return [Column.of(name, parsed.pop(0).chunks) for name in names]
 
 
 def _uneven_rows(data: bytes, separator: str, names: list[str], skip: int) -> tuple[list[Column], Mask]:

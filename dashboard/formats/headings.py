@@ -31,7 +31,7 @@ def _parent_height(parent: str) -> str:
 _ROLES = {
     "id": f"(?:{_PERSON}|patienten){_NUMBERED}|id{_PERSON}|mrn|bsn|burgerservicenummer|usubjid|pid"
     f"|(?:nhs|hospital|medicalrecord|chart|dossier){_NUMBERED}",
-    "any id": f"id|identifier|(?:record|study|case|studie){_NUMBERED}|reference|referentie",
+    "any id": f"id|identifier|(?:record|study|case|studie){_NUMBERED}",
     "who": _PERSON,
     "name": "(?:first|last|given|family|full|sur|fore|voor|achter|roep)?(?:name|naam)",
     "sex": "(?:sex|gender|geslacht|sekse)(?:atbirth|code|[mfvj]{2}|(?:\\d[a-z]+){2,3}|(?:[a-z]+\\d){2,3})?"

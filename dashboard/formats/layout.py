@@ -7,11 +7,12 @@ from itertools import pairwise
 from statistics import multimode
 
 import numpy as np
+import pyarrow.compute as pc
 
 from dashboard.formats.amounts import AGES, LENGTH, MASS
 from dashboard.formats.headings import understand
 from dashboard.formats.options import ReadOptions
-from dashboard.formats.table import Column, Table
+from dashboard.formats.table import Column, Table, flags
 from dashboard.formats.text import squash
 from dashboard.growth.child import BIRTH_WEIGHT, FATHER_HEIGHT, GESTATION, MOTHER_HEIGHT
 
@@ -61,6 +62,8 @@ def arrange(table: Table, above: Rows = ()) -> Table:
     _merge_units_row(table)
     table.columns = [column for column in table.columns if column.name or column.present.any()]
     known = {column.heading.role for column in table.columns if column.present.any()}
+    # An id above a table that has its own is the study's or the export's.
+    known |= {"id", "any id"} if known & {"id", "any id", "who", "name"} else set()
     for name, value in _labelled_values(above):
         if understand(name).role not in known:
             known.add(understand(name).role)
@@ -77,8 +80,8 @@ def drop_summaries(table: Table) -> None:
         summary |= column.matches(_SUMMARY)[column.codes]
     table.note("Left out as a summary of other rows", summary)
     repeats = np.ones(len(table), bool)
-    for column in table.columns[:2]:
-        repeats &= column.matches(re.sub(r"\W", ".", column.name[:200]))[column.codes]
+    for column in [column for column in table.columns if column.name][:3]:
+        repeats &= flags(pc.equal(column.texts, column.name))[column.codes]
     table.keep(~(summary | repeats))
 
 

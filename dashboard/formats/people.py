@@ -82,7 +82,9 @@ class People:
 
 def find_people(table: Table) -> People:
     """In order of first appearance. Rows that belong to nobody are dropped from the table."""
+    # A bare "id" may number the rows beside a "patient id", and a "study id" may name the study.
     candidates = [c for role in ("id", "any id", "who") for c in table.columns if c.heading.role == role]
+    candidates.sort(key=lambda column: squash(column.name).startswith("stud"))
     ids = [
         c for c in candidates if c.present.any() and (c.heading.role != "who" or c.matches(r".*\d.*").any())
     ]

@@ -38,10 +38,13 @@ def read_frame(frame: "pd.DataFrame", options: ReadOptions = NO_OPTIONS) -> Reco
 def _records(found: "Table | Child", options: ReadOptions) -> Records:
     if isinstance(found, Child):
         return Records.of(found.model_copy(update={"sex": found.sex or options.sex}))
+    import pyarrow as pa
+
     from dashboard.formats.layout import drop_summaries
     from dashboard.formats.series import read_series
     from dashboard.formats.visits import read_visits
 
+    pa.default_memory_pool().release_unused()
     drop_summaries(found)
     if not len(found):
         raise InputError(" ".join(["The file holds no measurements.", *found.notes[:4]]))

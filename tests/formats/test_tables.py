@@ -140,6 +140,19 @@ def test_an_id_written_once_holds_for_the_rows_below_it():
     assert records.observations["height"].person.tolist() == [0, 0, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Patient ID: all\nid,age_days,height_cm\na,0,50\nb,0,51",
+        "study_id,id,age_days,height_cm\ns,a,0,50\ns,b,0,51",
+        "id,patient_id,age_days,height_cm\n1,a,0,50\n2,b,0,51",
+        ",,id,age_days,height_cm\nx,x,a,0,50\n,,b,0,51",
+    ],
+)
+def test_the_id_that_is_the_persons_own_is_used(text):
+    assert list(read_text(text).ids) == ["a", "b"]
+
+
 def test_a_missing_id_among_repeated_ones_is_not_guessed():
     records = read_text("id,age_days,height_cm\na,0,50\na,9,51\n,9,99\nb,0,52\n")
     assert values(records, "height") == [50, 51, 52]
