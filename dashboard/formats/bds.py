@@ -1,6 +1,7 @@
 """The JSON of the Dutch Basisdataset Jeugdgezondheidszorg, versions 1.0 to 3.1, as JAMES reads it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from dashboard.errors import InputError
@@ -34,7 +35,7 @@ def bds_table(document: dict[str, Any], limits: Limits) -> Table:
     for element in objects(details):
         if (name := _DETAILS.get(_number(element))) and (value := _value(element)):
             child[name] = _SEXES.get(value.lstrip("0"), "") if name == "sex" else value
-    rows = list(_measurements(top))
+    rows = list(islice(_measurements(top), limits.rows + 1))
     check(len(rows), limits.rows, "rows")
     return table_of(
         [(number, row | child if number == 1 else row) for number, row in enumerate(rows, 1)], "measurement"

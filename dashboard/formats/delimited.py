@@ -22,6 +22,7 @@ from dashboard.matching.arrays import Mask
 # On a tie the earlier wins: commas and spaces also occur inside cells.
 _SEPARATORS = "\t;|, "
 _ONE_COLUMN = re.compile(rb"[^,;\t|\n]*+(?:\n\s*+-?\d*+(?:,\d*+)?+\r?+)*+")
+_BLANK = b"\r\n\t;, "
 _HEAD_BYTES = 200_000
 _BLOCK_BYTES = 8_000_000
 _BLOCK_CELLS = 500_000
@@ -29,6 +30,9 @@ _BLOCK_CELLS = 500_000
 
 def read_delimited(data: bytes, options: ReadOptions, limits: Limits) -> Table:
     """`data` is UTF-8."""
+    # Excel saves a row of bare separators for every formatted row, down to its millionth.
+    if not data[-1000:].strip(_BLANK):
+        data = data.rstrip(_BLANK)
     lines = max(data.count(b"\n"), data.count(b"\r"))
     check(lines - HEAD_ROWS, limits.rows, "rows")
     head = data[:_HEAD_BYTES]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from dashboard.errors import InputError
@@ -34,7 +35,7 @@ _VOID = ("enteredinerror", "cancelled", "registered")
 
 def fhir_table(bundle: Resource, limits: Limits) -> Table:
     """A row per Patient and per value, numbered by the Bundle's entries."""
-    entries = list(_entries(bundle))
+    entries = list(islice(_entries(bundle), limits.rows + 1))
     check(len(entries), limits.rows, "entries")
     labels = _patient_labels(entries)
     everyone = set(labels.values())

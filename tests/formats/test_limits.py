@@ -57,6 +57,7 @@ TOO_LARGE = {
     "rows": (lambda: b"age_days,height_cm\n" + b"1,2\n" * 100_001, "100,000 rows"),
     "columns": (lambda: b"a," * 501 + b"\n1", "500 columns"),
     "cells": (lambda: b"a," * 400 + b"\n1" * 6000, "2,000,000 cells"),
+    "entries": (lambda: b'{"resourceType": "Bundle", "entry": [' + b"{}," * 100_000 + b"{}]}", "entries"),
     "nesting": (lambda: b'{"a":' * 100_000, "201 levels"),
     "zip bomb": (lambda: edited_workbook({SHEET: lambda xml: xml + b" " * 6_000_000}), "Unpacked"),
     "far cell": (lambda: edited_workbook(with_rows(b"<row><c r='XFD1048576'><v>1</v></c></row>")), "limit"),
@@ -100,6 +101,7 @@ def test_a_text_that_parquet_repeats_is_not_multiplied():
 
 
 def test_formatting_far_from_the_data_is_no_reason_to_refuse():
+    assert_is_the_girl(read(CLEAN.encode() + b",,,,,\r\n" * 1_000_000))
     assert_is_the_girl(read(edited_workbook(with_rows(b'<row r="1048576"><c r="XFD1048576" s="1"/></row>'))))
 
 
