@@ -4,18 +4,47 @@ import sys
 
 import typer
 
+from dashboard import __version__
+from dashboard.cli import donors
+from dashboard.cli.backtest import backtest
+from dashboard.cli.impute import impute
+from dashboard.cli.match import batch, match
+from dashboard.cli.options import with_option_groups
+from dashboard.cli.serve import serve
+from dashboard.cli.simulate import simulate
+from dashboard.cli.terminal import say
 from dashboard.errors import InputError
 
 app = typer.Typer(
-    help="Find earlier children who grew alike, and forecast a child's growth from them.",
+    help=f"People Like Me {__version__}: find earlier children who grew alike, and forecast from them.",
     add_completion=False,
     pretty_exceptions_enable=False,  # They would print local variables, and so a child's data.
 )
+for command in (serve, match, batch, backtest, impute, simulate):
+    app.command()(with_option_groups(command))
+app.add_typer(donors.app, name="donors")
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
     try:
-        app()
+        app(arguments, prog_name="peoplelikeme")
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        say(f"Error: {error}{_remedy(error)}", aside=True)
         sys.exit(2)
+
+
+def _remedy(error: InputError) -> str:
+    """Names the option that would settle it."""
+    from dashboard.formats.options import Ambiguous
+
+    flag = "--" + str(error.field).removesuffix("_column").replace("_", "-")
+    if isinstance(error, Ambiguous):
+        return (
+            " Add " + " or ".join(f"{flag} {value} ({label})" for value, label in error.choices.items()) + "."
+        )
+    return (
+        f" (See {flag}.)" if error.field in ("sex", "id", "now", "donors", "measure", "time_column") else ""
+    )

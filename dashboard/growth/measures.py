@@ -32,6 +32,11 @@ class Measure:
     max_loss: float = math.inf
     """The largest fall between visits that measuring error explains, in `unit`."""
 
+    @property
+    def in_sentence(self) -> str:
+        """The label without its capital, unless it is spelled like BMI or eGFR."""
+        return self.label.lower() if self.label[1:].islower() else self.label
+
     def number(self, value: float) -> str:
         """One decimal for growth, about three figures for anything else."""
         decimals = 1 if self.has_reference or not value else max(2 - math.floor(math.log10(abs(value))), 0)

@@ -1,6 +1,6 @@
 """Any number of people in columns: what every reader returns and every cohort is built from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from dashboard.errors import InputError
 from dashboard.growth.ages import AGE, Axis
 from dashboard.growth.child import MAX_MEASUREMENTS, Child, Measurement, Position, Sex
 from dashboard.growth.measures import GROWTH_MEASURES, Measure, plain_measure
-from dashboard.matching.arrays import Floats, Ints, Mask
+from dashboard.matching.arrays import SAME_TIME, Floats, Ints, Mask
 
 FEMALE, MALE, UNKNOWN = 0, 1, -1
 LYING, STANDING = 0, 1
@@ -49,6 +49,16 @@ class Observations:
     def take(self, rows: Ints | Mask) -> "Observations":
         return Observations(*(column[rows] for column in vars(self).values()))
 
+    def in_order(self) -> "Observations":
+        """Sorted by person and age, whatever the order of the file was."""
+        step = np.diff(self.person)
+        if ((step > 0) | ((step == 0) & (np.diff(self.age) > 0))).all():
+            return self
+        found = self.take(np.argsort(self.person, kind="stable")) if (step < 0).any() else self
+        if ((np.diff(found.person) > 0) | (np.diff(found.age) > 0)).all():
+            return found
+        return found.take(np.lexsort((found.value, found.age, found.person)))
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -82,6 +92,38 @@ class Records:
             axis=child.axis,
             birth_dates=np.array([child.birth_date], "datetime64[D]"),
         )
+
+    def take(self, people: Ints) -> "Records":
+        """These people, renumbered in this order."""
+        place = np.full(len(self), -1, np.int32)
+        place[people] = np.arange(len(people))
+        moved = {
+            name: replace(found, person=place[found.person]) for name, found in self.observations.items()
+        }
+        return replace(
+            self,
+            ids=self.ids[people],
+            sex=self.sex[people],
+            observations={name: found.take(found.person >= 0) for name, found in moved.items()},
+            covariates={name: column[people] for name, column in self.covariates.items()},
+            birth_dates=None if self.birth_dates is None else self.birth_dates[people],
+        )
+
+    def until(self, age: float | Floats) -> "Records":
+        """What was known at an age, the same for all or one for each person."""
+        ages = np.broadcast_to(age, len(self))
+        known = {name: o.take(o.age <= ages[o.person] + SAME_TIME) for name, o in self.observations.items()}
+        return replace(self, observations=known)
+
+    def only(self, wanted: str | None = None) -> Child:
+        """The person with this id, or else the single person that there is."""
+        found = np.arange(len(self)) if wanted is None else np.flatnonzero(self.ids == wanted)
+        if len(found) == 1:
+            return self.child(int(found[0]))
+        some = ", ".join(map(str, self.ids[:5])) + (", …" if len(self) > 5 else "")
+        if wanted is not None:
+            raise InputError(f"Nobody has the id '{wanted}'. The ids are: {some}.", "id")
+        raise InputError(f"There are {len(self):,} {self.axis.people} here ({some}). Choose one by id.", "id")
 
     def child(self, person: int = 0) -> Child:
         own = {name: found.take(found.person == person) for name, found in self.observations.items()}

@@ -11,6 +11,9 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+SAME_TIME = 1e-4
+"""Times closer than this are one time: files write a month as 0.0833 years."""
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -47,7 +50,10 @@ class Series:
         return Series(np.concatenate([[0], np.cumsum(keep)])[self.starts], self.time[keep], self.z[keep])
 
     def until(self, now: float) -> "Series":
-        return self.where(self.time <= now)
+        return self.where(self.time <= now + SAME_TIME)
+
+    def after(self, now: float) -> "Series":
+        return self.where(self.time > now + SAME_TIME)
 
     def closest(self, time: float) -> Ints:
         """For each person the index of the point closest to `time`. Everyone must have a point."""

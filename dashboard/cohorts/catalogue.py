@@ -1,0 +1,75 @@
+"""All the cohorts on offer: shipped, imported, and any given for this run."""
+
+from pathlib import Path
+from threading import Lock
+
+from dashboard.cohorts import store
+from dashboard.cohorts.cohort import About, Cohort
+from dashboard.cohorts.public import DOWNLOADS, SHIPPED, shipped
+from dashboard.errors import InputError
+from dashboard.formats.limits import COHORT_LIMITS
+from dashboard.formats.options import NO_OPTIONS, ReadOptions
+from dashboard.formats.reading import read_path
+
+
+class Catalogue:
+    """Notices imports and removals by other processes, so every worker offers the same cohorts."""
+
+    def __init__(self, given: Cohort | None = None) -> None:
+        self.given = given
+        self._opened: dict[Path, tuple[tuple[int, ...], Cohort | InputError]] = {}
+        self._lock = Lock()
+
+    def cohorts(self, name: str | None = None) -> list[Cohort]:
+        """The one of that name, or all that can be opened."""
+        if self.given and name == self.given.about.name:
+            return [self.given]
+        with self._lock:
+            if name in SHIPPED:
+                return [shipped(name)]
+            stored = self._stored(name)
+            found = [*map(shipped, SHIPPED)] if name is None else []
+        if isinstance(problem := stored.get(name or ""), InputError):
+            raise InputError(str(problem), "donors")
+        found += [cohort for cohort in stored.values() if isinstance(cohort, Cohort)]
+        if not found:
+            names = ", ".join(cohort.about.name for cohort in self.cohorts())
+            advice = f" Download it with: peoplelikeme donors add {name}" if name in DOWNLOADS else ""
+            raise InputError(f"There is no cohort named '{name}'. There are: {names}.{advice}", "donors")
+        return [self.given, *found] if self.given and name is None else found
+
+    def problems(self) -> dict[str, str]:
+        """Stored cohorts that cannot be opened, and why."""
+        with self._lock:
+            return {
+                name: str(found) for name, found in self._stored().items() if isinstance(found, InputError)
+            }
+
+    def _stored(self, name: str | None = None) -> dict[str, Cohort | InputError]:
+        paths = sorted(store.home().glob(f"*{store.SUFFIX}"))
+        self._opened = {path: opened for path, opened in self._opened.items() if path in paths}
+        return {path.stem: self._open(path) for path in paths if name in (None, path.stem)}
+
+    def _open(self, path: Path) -> Cohort | InputError:
+        try:
+            status = path.stat()
+        except OSError:
+            return InputError(f"The cohort '{path.stem}' cannot be read.")
+        version = (status.st_ino, status.st_mtime_ns, status.st_size)
+        if path not in self._opened or self._opened[path][0] != version:
+            try:
+                self._opened[path] = version, store.load(path)
+            except InputError as error:
+                self._opened[path] = version, error
+        return self._opened[path][1]
+
+
+def named_or_read(
+    donors: str | Path | None, options: ReadOptions = NO_OPTIONS, shows_ids: bool = True
+) -> list[Cohort]:
+    """What `--donors` means: a file, which is used without being stored; a name; or, if None, all."""
+    if donors is None or (isinstance(donors, str) and not Path(donors).suffix and not Path(donors).is_file()):
+        return Catalogue().cohorts(donors)
+    path = Path(donors)
+    records = read_path(path, options, COHORT_LIMITS)
+    return [Cohort.of(records, About(path.name, path.stem, "A file given for this run"), shows_ids)]

@@ -1,0 +1,68 @@
+"""One measure of one cohort, standardised, indexed and fitted."""
+
+from functools import cached_property
+
+import numpy as np
+
+from dashboard.cohorts.lookup import Lookup
+from dashboard.growth.ages import Axis
+from dashboard.growth.scales import Scale
+from dashboard.matching.arrays import Series
+from dashboard.matching.brokenstick import BrokenStick
+from dashboard.matching.fitting import fit_broken_stick
+from dashboard.matching.knots import even_knots, supported_knots
+
+FOLDS = 5
+FIT_SIZE = 4000
+"""The fit uses a cohort's first so many people, a random sample. More would not move a forecast."""
+
+_AGE_KNOTS = np.array([0, 1, 2, 3, 6, 9, 12, 15, 18]) / 12
+_AGE_KNOTS = np.concatenate([_AGE_KNOTS, [2, 3, 4, 6, 8, 10, 11, 12, 13, 14, 15, 16, 18, 21, 30, 45, 60, 75]])
+"""Dense where children change places: in infancy and puberty."""
+
+Fit = tuple[BrokenStick, ...]
+"""The stick of the whole cohort, then those of the folds."""
+
+
+class Panel:
+    """The costly parts are made on first use, unless they come from the store."""
+
+    def __init__(self, scale: Scale, axis: Axis, series: Series, fit: Fit | None = None) -> None:
+        self.scale, self.axis, self.series = scale, axis, series
+        if fit:
+            self.stick, self.folds = fit[0], fit[1:]
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup.of(self.series)
+
+    @cached_property
+    def stick(self) -> BrokenStick:
+        sample = self._sample()
+        candidates = _AGE_KNOTS if self.axis.is_age else even_knots(sample)
+        return fit_broken_stick(sample, supported_knots(sample, candidates))
+
+    @cached_property
+    def folds(self) -> tuple[BrokenStick, ...]:
+        """Stick f is fitted without the people whose position leaves f when divided by FOLDS."""
+        return tuple(fit_broken_stick(self._sample(f), self.stick.knots, self.stick) for f in range(FOLDS))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.lookup.times[0]), float(self.lookup.times[-1])
+
+    def window(self, time: float) -> float:
+        """How far from `time` a measurement may lie and still count as made around then."""
+        if self.axis.is_age:
+            return float(np.interp(time, [0.4, 1.5, 2.5, 10, 20], [0.04, 0.15, 0.5, 0.75, 1]))
+        return max(self._usual_gap / 2, (time - self.span[0]) / 10)
+
+    @cached_property
+    def _usual_gap(self) -> float:
+        sample = self._sample()
+        gaps = np.diff(sample.time)[np.diff(sample.person) == 0]
+        return float(np.median(gaps)) if len(gaps) else 0.0
+
+    def _sample(self, without_fold: int = -1) -> Series:
+        people = np.flatnonzero(np.isfinite(self.lookup.first))[:FIT_SIZE]
+        return self.series.take(people[people % FOLDS != without_fold])

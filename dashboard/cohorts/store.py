@@ -1,0 +1,166 @@
+"""Imported cohorts on disk: one Arrow file each, mapped into memory so that all workers share it.
+
+Format 1 is a table of one row, with a list column per array, and a JSON description in the schema's
+metadata. docs/donors.md lists the columns. The raw observations are enough to rebuild all the rest.
+"""
+
+import json
+import os
+import re
+import tempfile
+import zlib
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from platformdirs import user_data_path
+
+from dashboard.cohorts.cohort import About, Cohort
+from dashboard.cohorts.lookup import Lookup
+from dashboard.cohorts.panel import Fit, Panel
+from dashboard.errors import InputError
+from dashboard.growth.ages import Axis
+from dashboard.growth.records import Observations, Records
+from dashboard.matching.arrays import Series
+from dashboard.matching.brokenstick import BrokenStick
+
+FORMAT = 1
+SUFFIX = ".cohort"
+
+
+def home() -> Path:
+    return Path(os.environ.get("PEOPLELIKEME_HOME") or user_data_path("people-like-me", appauthor=False))
+
+
+def path_of(name: str) -> Path:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
+        raise InputError("A cohort's name is up to 40 lower-case letters, digits, - or _.", "name")
+    return home() / f"{name}{SUFFIX}"
+
+
+def save(cohort: Cohort) -> None:
+    """Replaces any cohort of that name in one step, so an interruption leaves the earlier one whole."""
+    import pyarrow as pa
+
+    path, arrays = path_of(cohort.about.name), _arrays(cohort)
+    description = json.dumps(
+        {
+            "about": asdict(cohort.about),
+            "time_column": cohort.axis.column,
+            "measures": list(cohort.records.observations),
+            "covariates": list(cohort.records.covariates),
+            "panels": list(cohort.panels),
+            "fits": [[*key, [asdict(stick) for stick in fit]] for key, fit in cohort.fits.items()],
+            "checksums": {name: zlib.crc32(array.data) for name, array in arrays.items()},
+        },
+        default=np.ndarray.tolist,
+    )
+    table = pa.table(
+        {name: pa.LargeListArray.from_arrays([0, len(array)], array) for name, array in arrays.items()},
+        metadata={
+            "format": str(FORMAT),
+            "cohort": description,
+            "checksum": str(zlib.crc32(description.encode())),
+        },
+    )
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".importing-") as scratch:
+            draft = Path(scratch, path.name)
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                with pa.ipc.new_file(file, table.schema) as writer:
+                    writer.write_table(table)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"The cohort could not be stored: {error.strerror or error}. Those already stored are unchanged."
+        ) from None
+
+
+def load(path: Path) -> Cohort:
+    import pyarrow as pa
+
+    try:
+        table = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
+        metadata = table.schema.metadata
+        if int(metadata[b"format"]) > FORMAT:
+            raise InputError(f"The cohort '{path.stem}' was stored by a later release. Upgrade to open it.")
+        table.validate()
+        description = json.loads(metadata[b"cohort"])
+        arrays = {name: table[name].chunk(0).values.to_numpy() for name in description["checksums"]}
+        if zlib.crc32(metadata[b"cohort"]) == int(metadata[b"checksum"]) and description["checksums"] == {
+            name: zlib.crc32(array.data) for name, array in arrays.items()
+        }:
+            return _cohort(path.stem, description, arrays)
+    except InputError:
+        raise
+    except PermissionError:
+        raise InputError(f"The cohort '{path.stem}' belongs to another user and cannot be read.") from None
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException):
+        pass
+    raise InputError(f"The stored cohort '{path.stem}' is damaged. Import it again, or remove it.", "donors")
+
+
+def remove(name: str) -> None:
+    try:
+        path_of(name).unlink()
+    except FileNotFoundError:
+        raise InputError(f"There is no imported cohort named '{name}'.", "name") from None
+    except OSError as error:
+        raise InputError(f"The cohort could not be removed: {error.strerror}.", "name") from None
+
+
+def _arrays(cohort: Cohort) -> dict[str, np.ndarray]:
+    records = cohort.records
+    parts: dict[str, Any] = {
+        f"observations/{i}": found for i, found in enumerate(records.observations.values())
+    }
+    for i, panel in enumerate(cohort.panels.values()):
+        parts |= {f"series/{i}": panel.series, f"lookup/{i}": panel.lookup} if panel else {}
+    arrays = {
+        f"{name}/{field.name}": getattr(part, field.name)
+        for name, part in parts.items()
+        for field in fields(part)
+    }
+    arrays |= {f"covariates/{i}": column for i, column in enumerate(records.covariates.values())}
+    arrays["sex"] = records.sex
+    # Arrow packs booleans into bits, which could not be mapped as they are.
+    return {name: np.ascontiguousarray(a, np.int8 if a.dtype == bool else None) for name, a in arrays.items()}
+
+
+def _cohort(name: str, description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Cohort:
+    def part(kind: Callable[..., Any], prefix: str) -> Any:
+        own = {key.removeprefix(prefix): array for key, array in arrays.items() if key.startswith(prefix)}
+        return kind(**{key: array.view(bool) if key == "confirmed" else array for key, array in own.items()})
+
+    records = Records(
+        ids=np.broadcast_to("", len(arrays["sex"])),
+        sex=arrays["sex"],
+        observations={
+            m: part(Observations, f"observations/{i}/") for i, m in enumerate(description["measures"])
+        },
+        covariates={c: arrays[f"covariates/{i}"] for i, c in enumerate(description["covariates"])},
+        axis=Axis(description["time_column"]),
+    )
+    cohort = Cohort(About(**description["about"] | {"name": name}), records, shows_ids=False)
+    cohort.fits = {(measure, reference): _fit(sticks) for measure, reference, sticks in description["fits"]}
+    for i, (measure, reference) in enumerate(description["panels"]):
+        if f"series/{i}/z" in arrays:
+            series, fit = part(Series, f"series/{i}/"), cohort.fits[measure, reference]
+            panel = cohort.panels[measure, reference] = Panel(
+                cohort.scale(measure, reference), records.axis, series, fit
+            )
+            panel.lookup = part(Lookup, f"lookup/{i}/")
+    return cohort
+
+
+def _fit(sticks: list[dict[str, Any]]) -> Fit:
+    return tuple(
+        BrokenStick(np.array(s["knots"]), np.array(s["mean"]), np.array(s["covariance"]), s["noise"])
+        for s in sticks
+    )

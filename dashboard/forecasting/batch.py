@@ -1,0 +1,87 @@
+"""Forecast every person in a set of records."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dashboard.cohorts.cohort import Cohort
+from dashboard.errors import InputError
+from dashboard.forecasting.choosing import Offer, best_offer, panels_for
+from dashboard.forecasting.comparison import Comparison
+from dashboard.forecasting.estimates import FIELDS, estimate
+from dashboard.forecasting.refusals import unusable
+from dashboard.forecasting.settings import Settings
+from dashboard.forecasting.targets import Group, Targets
+from dashboard.growth.records import Records
+
+_BLOCK_CELLS = 250_000
+"""Targets times donors compared at once: small enough to stay in the processor's cache."""
+
+
+def forecast_all(
+    records: Records,
+    cohorts: Sequence[Cohort],
+    settings: Settings,
+    progress: Callable[[float], Any] = lambda share: None,
+) -> dict[str, np.ndarray]:
+    """Columns with a row per person: `id`, the forecast's fields, `cohort`, and `error` if there is none."""
+    age = settings.forecast_age
+    if age is None:
+        raise InputError("Give a forecast age.", "forecast_age")
+    panels = panels_for(cohorts, records.axis, settings)
+    errors = unusable(records, panels[0][1].scale, settings.now)
+    prepared = [Targets.of(records, cohort, panel, settings.now) for cohort, panel in panels]
+    choice = _choices(prepared, age, settings, errors)
+
+    table: dict[str, np.ndarray] = {"id": records.ids}
+    table |= {name: np.full(len(records), np.nan) for name in ("age_years", *FIELDS, "chance")}
+    table |= {name: np.full(len(records), "", object) for name in ("cohort", "error")}
+    done = len(errors)
+    for number, targets in enumerate(prepared):
+        for group in targets.groups(settings, choice == number):
+            try:
+                for block in blocks(group, age - group.shift):
+                    found = estimate(Comparison.of(targets, block, age - group.shift, settings), settings)
+                    for name, column in (found.columns() | {"age_years": age}).items():
+                        table[name][block.rows] = column
+                    table["cohort"][block.rows] = targets.cohort.about.name
+                    done += len(block.rows)
+                    progress(done / len(records))
+            except InputError as error:
+                errors |= dict.fromkeys(group.rows.tolist(), error)
+    table["error"][list(errors)] = [str(error) for error in errors.values()]
+    if settings.threshold is None:
+        del table["chance"]
+    return table
+
+
+def blocks(group: Group, time: float) -> Iterator[Group]:
+    size = max(_BLOCK_CELLS // len(group.candidates.at(time)), 1)
+    for start in range(0, len(group.rows), size):
+        yield replace(group, rows=group.rows[start : start + size])
+
+
+def _choices(
+    prepared: list[Targets], age: float, settings: Settings, errors: dict[int, InputError]
+) -> np.ndarray:
+    """For each person the number of the cohort to use, or -1 and an entry in `errors`."""
+    kinds = np.column_stack(
+        [prepared[0].people.sex, prepared[0].shift]
+        + [column for each in prepared for column in (each.now, each.own, each.people.series.counts > 0)]
+    )
+    choice = np.full(len(kinds), -1)
+    decided: dict[bytes, int | InputError] = {}
+    for row in np.setdiff1d(np.arange(len(kinds)), list(errors)).tolist():
+        if (kind := kinds[row].tobytes()) not in decided:
+            offers = [Offer.of(targets, row, settings) for targets in prepared]
+            try:
+                decided[kind] = offers.index(best_offer(offers, age))
+            except InputError as error:
+                decided[kind] = error
+        if isinstance(outcome := decided[kind], InputError):
+            errors[row] = outcome
+        else:
+            choice[row] = outcome
+    return choice

@@ -1,0 +1,98 @@
+"""Who can be a donor: someone with a history up to now who was measured around the forecast age."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from dashboard.cohorts.cohort import MIN_DONORS, Cohort
+from dashboard.cohorts.panel import FOLDS, Panel
+from dashboard.forecasting.caching import remembered
+from dashboard.matching.arrays import SAME_TIME, Ints, Mask
+from dashboard.matching.brokenstick import BrokenStick
+
+_AGES = np.concatenate([np.arange(1, 24) / 12, np.arange(4, 42) / 2, np.arange(21, 101)])
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The donors open to a target, before a forecast age is chosen. Times are corrected ages."""
+
+    cohort: Cohort
+    panel: Panel
+    now: float
+    sex: int | None = None
+    preterm: bool | None = None
+    own: int = -1
+    """The target's own position in the cohort, if it has one."""
+
+    @property
+    def fold(self) -> int | None:
+        """A target that is in the cohort is predicted by a fit without its fold."""
+        return None if self.own < 0 else self.own % FOLDS
+
+    @property
+    def stick(self) -> BrokenStick:
+        return self.panel.stick if self.fold is None else self.panel.folds[self.fold]
+
+    @property
+    def allowed(self) -> Mask:
+        """Who has a history and is of the wanted kind."""
+        return _allowed(self)
+
+    def at(self, time: float) -> Ints:
+        """The positions of the eligible donors, ascending."""
+        return _eligible(self, time)
+
+    def supported(self, shift: float) -> tuple[float, ...]:
+        """Round ages with enough donors, for a child whose age is corrected by `shift`."""
+        return _supported(self, shift)
+
+    def outcome_window(self, time: float) -> tuple[float, float]:
+        reach = self.panel.window(time)
+        return max(self.now + SAME_TIME, time - reach - SAME_TIME), time + reach + SAME_TIME
+
+
+@remembered(len)
+def _allowed(candidates: Candidates) -> Mask:
+    cohort = candidates.cohort
+    allowed = candidates.panel.lookup.first <= candidates.now + SAME_TIME
+    if candidates.sex is not None:
+        allowed &= cohort.records.sex == candidates.sex
+    if candidates.preterm is not None:
+        allowed &= cohort.preterm == candidates.preterm
+    if candidates.own >= 0:
+        allowed[candidates.own] = False
+    return allowed
+
+
+@remembered(lambda _: 0)
+def _supported(candidates: Candidates, shift: float) -> tuple[float, ...]:
+    panel, now = candidates.panel, candidates.now
+    last = panel.span[1] + panel.window(panel.span[1]) / 4
+    return tuple(
+        age
+        for age in _round_ages(panel)
+        if now + panel.window(now) / 4 < age - shift <= last
+        and np.count_nonzero(_mask(candidates, age - shift)) >= MIN_DONORS
+    )
+
+
+@remembered(len)
+def _eligible(candidates: Candidates, time: float) -> Ints:
+    return np.flatnonzero(_mask(candidates, time))
+
+
+def _mask(candidates: Candidates, time: float) -> Mask:
+    return _allowed(candidates) & candidates.panel.lookup.measured(*candidates.outcome_window(time))
+
+
+def _round_ages(panel: Panel) -> list[float]:
+    if panel.axis.is_age:
+        return _AGES.tolist()
+    first, last = panel.span
+    power = 10.0 ** math.floor(math.log10((last - first) / 60))
+    in_months = "month" in str(panel.axis.column).lower() and power == 1
+    steps = (1, 3, 6, 12) if in_months else (1, 2, 5, 10)
+    step = next(step * power for step in steps if (last - first) / (step * power) <= 60)
+    return [round(i * step, 10) for i in range(math.ceil(first / step), math.floor(last / step) + 1)]

@@ -1,0 +1,209 @@
+"""The use case: one target, some cohorts and the settings give a Forecast."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dashboard.cohorts.cohort import Cohort
+from dashboard.forecasting.caching import remembered
+from dashboard.forecasting.cautions import drop_out, unlike_donors
+from dashboard.forecasting.choosing import Offer, best_offer, default_age, offers_for
+from dashboard.forecasting.comparison import Comparison, Matches
+from dashboard.forecasting.estimates import Estimates, estimate
+from dashboard.forecasting.pool import Pool
+from dashboard.forecasting.refusals import reference_end
+from dashboard.forecasting.settings import Settings
+from dashboard.growth.ages import Axis
+from dashboard.growth.child import Child
+from dashboard.growth.measures import Measure
+from dashboard.growth.points import Point, points_of
+from dashboard.growth.scales import Scale
+from dashboard.growth.screening import Status
+from dashboard.matching.arrays import SAME_TIME, Floats, Ints
+from dashboard.matching.blending import smallest
+from dashboard.matching.ranges import LEVELS
+
+_FAN_POINTS = 17
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """All about one target that the blend and k do not change, so those sliders recompute none of it."""
+
+    child: Child
+    comparison: Comparison
+    age: float
+    """The forecast age, uncorrected."""
+
+    @property
+    def pool(self) -> Pool:
+        return self.comparison.pool
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.pool.candidates.cohort
+
+    @property
+    def scale(self) -> Scale:
+        return self.pool.candidates.panel.scale
+
+    @property
+    def measure(self) -> Measure:
+        return self.scale.measure
+
+    @property
+    def axis(self) -> Axis:
+        return self.cohort.axis
+
+    @property
+    def shift(self) -> float:
+        """Age minus corrected age."""
+        return self.comparison.group.shift
+
+    @property
+    def now(self) -> float:
+        """Uncorrected."""
+        return self.pool.candidates.now + self.shift
+
+    @cached_property
+    def points(self) -> list[Point]:
+        return _points(self.child, self.scale, self.now)
+
+    @cached_property
+    def used(self) -> list[Point]:
+        """The measurements that the forecast rests on."""
+        first = self.comparison.series.time[0]
+        return [p for p in self._known if p.status == Status.USED and p.time >= first]
+
+    @cached_property
+    def later(self) -> list[Point]:
+        """What really happened after now."""
+        return [point for point in self.points[len(self._known) :] if point.status == Status.USED]
+
+    @cached_property
+    def left_out(self) -> list[Point]:
+        return [point for point in self._known if point.problem]
+
+    @cached_property
+    def unlike_donors(self) -> str | None:
+        return unlike_donors(self.comparison)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        found = [self.unlike_donors, drop_out(self.pool), self.comparison.scoring.note]
+        found += [
+            f"Left out: {self.measure.words(point.value)} at {self.axis.words(point.age)}, {point.problem}."
+            for point in self.left_out
+        ]
+        if any(point.status == Status.PAST_REFERENCE for point in self.points):
+            found.append(reference_end(self.scale))
+        if len(self.used) + len(self.left_out) < len(self._known):
+            start = self.axis.words(self.pool.candidates.panel.span[0])
+            found.append(f"{self.cohort.about.title} begins at {start}; earlier measurements are not used.")
+        return [warning for warning in found if warning]
+
+    @cached_property
+    def fan_spread(self) -> tuple[Floats, Floats]:
+        """Corrected times from now to the forecast age, and the SD at each."""
+        times = np.linspace(self.pool.candidates.now, self.comparison.time, _FAN_POINTS)
+        return times, self.comparison.spread_at(times[None])[0]
+
+    def nearest_by(self, k: int) -> tuple[Ints, Ints]:
+        """The places of the k nearest donors by PD alone and by MD alone."""
+        by_pd, by_md = self._nearest_hundred if k <= 100 else self._nearest(k)
+        return by_pd[:k], by_md[:k]
+
+    @cached_property
+    def _nearest_hundred(self) -> tuple[Ints, Ints]:
+        return self._nearest(100)
+
+    def _nearest(self, k: int) -> tuple[Ints, Ints]:
+        return smallest(self.comparison.pd[0], k), smallest(self.comparison.md[0], k)
+
+    @cached_property
+    def _known(self) -> list[Point]:
+        return [point for point in self.points if point.age <= self.now + SAME_TIME]
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    situation: Situation
+    settings: Settings
+    """With every default filled in, so they reproduce this result."""
+    estimates: Estimates
+    notes: tuple[str, ...] = ()
+
+    @property
+    def matches(self) -> Matches:
+        return self.estimates.matches
+
+    @property
+    def places(self) -> Ints:
+        return self.matches.places[0]
+
+    @property
+    def z(self) -> float:
+        return float(self.estimates.z[0])
+
+    @property
+    def value(self) -> float:
+        return float(self.estimates.value[0])
+
+    @property
+    def matches_mean(self) -> float:
+        return float(self.estimates.matches_mean[0])
+
+    @property
+    def chance(self) -> float | None:
+        return None if self.estimates.chance is None else float(self.estimates.chance[0])
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.situation.warnings, *self.notes]
+
+    def range(self, level: int = 80, in_z: bool = False) -> tuple[float, float]:
+        ranges = self.estimates.ranges_z if in_z else self.estimates.ranges
+        lower, upper = ranges[0, LEVELS.index(level)].tolist()
+        return lower, upper
+
+    def fan(self) -> tuple[Floats, Floats, Floats]:
+        """From now to the forecast age: corrected times (m,), z (m,) and ranges in z (m, levels, 2)."""
+        comparison, (times, spread) = self.situation.comparison, self.situation.fan_spread
+        z = comparison.path(times[None], self.estimates.z - comparison.predicted)[0]
+        return times, z, comparison.pool.outlook.calibration.ranges(z, spread)
+
+
+def forecast(child: Child, cohorts: Sequence[Cohort], settings: Settings) -> Forecast:
+    """Raises InputError, with the reason, if the child cannot be forecast as asked."""
+    offers = offers_for(child, cohorts, settings)
+    age = default_age(offers) if settings.forecast_age is None else settings.forecast_age
+    fixed = settings.but(forecast_age=age, blend=0.5, k=10, method="ranked", weights="equal")
+    situation = _situation(child, best_offer(offers, age), fixed)
+    estimates = estimate(situation.comparison, settings)
+
+    k, axis = estimates.matches.places.shape[1], situation.axis
+    notes = []
+    if settings.k != "auto" and k < settings.k:
+        notes.append(f"Only {k} {axis.people} are eligible, so all of them are matches.")
+    used = settings.but(
+        forecast_age=age,
+        now=situation.now if settings.now is None else settings.now,
+        donors=situation.cohort.about.name,
+        k=k,
+        link=situation.comparison.scoring.glm.link,
+    )
+    return Forecast(situation, used, estimates, tuple(notes))
+
+
+# An offer is made per child, so it identifies the child too.
+@remembered(lambda found: len(found.cohort), key=lambda child, offer, settings: (offer, settings))
+def _situation(child: Child, offer: Offer, settings: Settings) -> Situation:
+    assert settings.forecast_age is not None
+    (group,) = offer.targets.groups(settings)
+    comparison = Comparison.of(offer.targets, group, settings.forecast_age - group.shift, settings)
+    return Situation(child, comparison, settings.forecast_age)
+
+
+_points = remembered(lambda _: 0, key=lambda child, *rest: (child.model_dump_json(), *rest))(points_of)

@@ -1,0 +1,50 @@
+"""The scale on which a measure is modelled: a growth reference, or else the cohort's own."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from dashboard.growth.measures import Measure
+from dashboard.growth.references import Reference
+from dashboard.matching.arrays import Floats
+
+
+@dataclass(frozen=True)
+class OwnScale:
+    """Standard scores within a cohort, after a logarithm where that makes the values more symmetric."""
+
+    measure: Measure
+    centre: float
+    spread: float
+    shift: float | None = None
+    """Added before taking the logarithm, so that a count of 0 has one. None: no logarithm."""
+    never_negative: bool = False
+
+    @classmethod
+    def fit(cls, measure: Measure, values: Floats) -> Self:
+        shift, never_negative = None, bool(values.min() >= 0)
+        if never_negative and np.ptp(values) > 0:
+            trial = 0.0 if values.min() > 0 else float(values[values > 0].min()) / 2
+            if _skew(values) > 0.5 and abs(_skew(np.log(values + trial))) < _skew(values):
+                shift, values = trial, np.log(values + trial)
+        return cls(measure, float(values.mean()), float(values.std()) or 1.0, shift, never_negative)
+
+    def z(self, value: Any, age: Any, sex: Any) -> Floats:
+        value = np.asarray(value, float)
+        if self.shift is not None:
+            value = np.log(np.where(value + self.shift > 0, value + self.shift, np.nan))
+        return (value - self.centre) / self.spread
+
+    def value(self, z: Any, age: Any, sex: Any) -> Floats:
+        value = self.centre + self.spread * np.asarray(z, float)
+        if self.shift is not None:
+            value = np.exp(np.minimum(value, 700)) - self.shift
+        return np.maximum(value, 0) if self.never_negative else value
+
+
+Scale = Reference | OwnScale
+
+
+def _skew(values: Floats) -> float:
+    return float(np.mean(((values - values.mean()) / values.std()) ** 3))
