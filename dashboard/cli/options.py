@@ -65,7 +65,7 @@ class Reading:
     time_column: Annotated[str | None, Option("--time", help="A column to use instead of age.")] = None
     sex: Annotated[Literal["female", "male"] | None, _file("For those whose sex is not given.")] = None
     sex_codes: Annotated[Literal["1m2f", "1f2m", "0f1m", "0m1f"] | None, _file("What the codes mean.")] = None
-    date_order: Annotated[Literal["dmy", "mdy"] | None, _file("Day first or month first.")] = None
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, _file("Day, month or year first.")] = None
     decimal: Annotated[Literal["point", "comma"] | None, _file("The decimal mark in 1.234.")] = None
     age_unit: Annotated[Literal["days", "weeks", "months", "years"] | None, _file("Of the ages.")] = None
     height_unit: Annotated[Literal["cm", "mm", "m", "in"] | None, _file("Of the heights.")] = None

@@ -1,4 +1,4 @@
-"""Text, tables and progress for a terminal. What came from a file is never read as markup or control codes."""
+"""Text, tables and progress for a terminal. Users' text is never read as markup or control codes."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,13 +1,15 @@
 """One measure of one cohort, standardised, indexed and fitted."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dashboard.cohorts.lookup import Lookup
 from dashboard.growth.ages import Axis
 from dashboard.growth.scales import Scale
-from dashboard.matching.arrays import Series
+from dashboard.matching.arrays import Floats, Series
 from dashboard.matching.brokenstick import BrokenStick
 from dashboard.matching.fitting import fit_broken_stick
 from dashboard.matching.knots import even_knots, supported_knots
@@ -56,6 +58,15 @@ class Panel:
         if self.axis.is_age:
             return float(np.interp(time, [0.4, 1.5, 2.5, 10, 20], [0.04, 0.15, 0.5, 0.75, 1]))
         return max(self._usual_gap / 2, (time - self.span[0]) / 10)
+
+    def centiles(self, wanted: Sequence[int], start: float, end: float) -> tuple[Floats, Floats]:
+        """Times (m,), and the cohort's own (centiles, m) z-scores among the points nearest to each."""
+        sample = self._sample()
+        times = np.linspace(max(start, self.span[0]), min(end, self.span[1]), 25)
+        count = max(len(sample.time) // 5, min(len(sample.time), 40))
+        near = np.argpartition(np.abs(sample.time - times[:, None]), count - 1, axis=1)[:, :count]
+        rough = np.pad(np.percentile(sample.z[near], wanted, axis=1), ((0, 0), (2, 2)), mode="edge")
+        return times, sliding_window_view(rough, 5, axis=1).mean(axis=-1)
 
     @cached_property
     def _usual_gap(self) -> float:

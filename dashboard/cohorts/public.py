@@ -46,8 +46,8 @@ SHIPPED = {
 class Download:
     about: About
     summary: str
-    measures: tuple[str, ...]
-    last_age: float
+    reach: dict[str, float]
+    """The age up to which it can forecast each measure."""
     url: str
     sha256: str
     columns: dict[str, str]
@@ -64,8 +64,7 @@ DOWNLOADS = {
             "Dutch infants born in 1988-89.",
         ),
         "200 Dutch infants from birth to 2 years: length, gestation and birth weight",
-        ("height",),
-        2.0,
+        {"height": 2},
         "https://raw.githubusercontent.com/growthcharts/brokenstick/"
         "fba3b43c39d57810c703eb08d0f01ba327d255a5/data/smocc_200.rda",
         "609fa58d69411c5148dc8ad1849e1f6f3b577f280c6d6d74488fe5549999108a",
@@ -80,8 +79,7 @@ DOWNLOADS = {
             _BERKELEY_LIMITS,
         ),
         "136 Californian children from birth to 21 years: height and weight",
-        ("height", "weight", "bmi"),
-        21.0,
+        {"height": 18, "weight": 10, "bmi": 18},
         "https://raw.githubusercontent.com/statist7/sitar/"
         "b7174bb39020d723a87b7a8652e47cbf94a80ec6/data/berkeley.rda",
         "0e32e47ea1b9076ff4e46cea7d10f7a8b2efe7c369635ef329f0110856ce5d6e",

@@ -25,4 +25,4 @@ def remembered(
     def size(result: Any) -> int:
         return min(_OVERHEAD + donors(result), _CAPACITY)
 
-    return cached(LRUCache(_CAPACITY, size), key, condition=Condition())  # type: ignore[return-value]
+    return cached(LRUCache(_CAPACITY, size), key, condition=Condition())

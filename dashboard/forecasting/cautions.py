@@ -20,7 +20,7 @@ def unlike_donors(comparison: Comparison) -> str | None:
         return (
             f"This {axis.person} measures {'less' if comparison.excess[0] + beyond < 0 else 'more'} than "
             f"{'all' if beyond else 'nearly all'} the donors. The forecast assumes that the extra difference "
-            "stays, and its range is wider; the plain mean of the matches will be too close to average."
+            "stays; the matches' plain mean is too close to average."
         )
     # In q dimensions, two people drawn at random are a Mahalanobis distance of about sqrt(2 q) apart.
     dimensions = len(histories.curve_times(comparison.group.first_knot))
@@ -45,8 +45,8 @@ def drop_out(pool: Pool) -> str | None:
     ):
         return None
     label, people = candidates.panel.scale.measure.in_sentence, candidates.cohort.axis.people
+    share, direction = len(left) / len(started), "lower" if gap > 0 else "higher"
     return (
-        f"Drop-out: {len(left) / (len(left) + len(stayed)):.0%} of the {people} were not measured this late, and "
-        f"they already had {'lower' if gap > 0 else 'higher'} {label} than the rest. The forecast describes "
-        "those who remained, who may be healthier than those who started."
+        f"Drop-out: {share:.0%} of the {people} were not measured this late, and already had {direction} "
+        f"{label}. Those who remained may be healthier than those who started."
     )

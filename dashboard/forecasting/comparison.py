@@ -18,9 +18,9 @@ from dashboard.forecasting.targets import Group, Targets
 from dashboard.matching.arrays import Floats, Ints, Series
 from dashboard.matching.averaging import Weighting, weights
 from dashboard.matching.blending import Method
-from dashboard.matching.selection import nearest_for_each
 from dashboard.matching.brokenstick import basis
 from dashboard.matching.distances import Metric, predictive_distance
+from dashboard.matching.selection import nearest_for_each
 
 _SPAN_POINTS = 6
 

@@ -93,10 +93,10 @@ class Situation:
     @cached_property
     def warnings(self) -> list[str]:
         found = [self.unlike_donors, drop_out(self.pool), self.comparison.scoring.note]
-        found += [
-            f"Left out: {self.measure.words(point.value)} at {self.axis.words(point.age)}, {point.problem}."
-            for point in self.left_out
-        ]
+        for reason in dict.fromkeys(point.problem for point in self.left_out):
+            alike = [point for point in self.left_out if point.problem == reason]
+            listed = ", ".join(f"{self.measure.words(p.value)} at {self.axis.words(p.age)}" for p in alike)
+            found.append(f"Left out: {listed}; {reason}.")
         if any(point.status == Status.PAST_REFERENCE for point in self.points):
             found.append(reference_end(self.scale))
         if len(self.used) + len(self.left_out) < len(self._known):

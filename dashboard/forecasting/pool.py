@@ -1,6 +1,6 @@
 """The eligible donors for one kind of target, with their predictions and what became of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -66,6 +66,12 @@ class Pool:
             return np.array([frechet(curves, target, _FRECHET_STEP) for target in targets])
         return _metric(self, first_knot, similarity)(targets)
 
+    def furthest(self, estimates: Floats, first_knot: int, people: Ints) -> float:
+        """The largest Mahalanobis distance from one target to these people of the cohort, eligible or not."""
+        histories = self.outlook.histories
+        metric = _mahalanobis(histories, self.candidates.panel, first_knot).among(people)
+        return float(metric(histories.stick.at(estimates, histories.curve_times(first_knot))).max(initial=0))
+
     @cached_property
     def _all_residuals(self) -> Floats:
         return self._residuals(np.arange(len(self)))
@@ -98,8 +104,7 @@ def _metric(pool: Pool, first_knot: int, similarity: Similarity) -> Metric:
         return Metric.projected(
             curves[pool.donors], supervised_projection(examples, outcomes, histories.stick.noise)
         )
-    everyone = _mahalanobis(histories, pool.candidates.panel, first_knot)
-    return replace(everyone, donors=everyone.donors.take(pool.donors, 1), norms=everyone.norms[pool.donors])
+    return _mahalanobis(histories, pool.candidates.panel, first_knot).among(pool.donors)
 
 
 @remembered(lambda metric: len(metric.norms))

@@ -14,6 +14,7 @@ from dashboard.growth.references import reference_for
 from dashboard.matching.arrays import SAME_TIME
 from dashboard.matching.blending import nearest
 from dashboard.matching.distances import predictive_distance
+from dashboard.matching.links import ScoreScale
 
 
 def report(forecast: Forecast, notes: Sequence[str] = ()) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def other_scale(forecast: Forecast) -> dict[str, Any] | None:
     glm, pool = comparison.scoring.glm, comparison.pool
     if glm.link == "identity" or settings.span_from is not None:
         return None
-    scale = "mean" if settings.score_scale == "linear" else "linear"
+    scale: ScoreScale = "mean" if settings.score_scale == "linear" else "linear"
     pd = predictive_distance(glm.score(pool.predicted, scale), glm.score(comparison.predicted, scale))[0]
     theirs = nearest(pd, comparison.md[0], settings.blend, len(forecast.places), settings.method)
     return {

@@ -19,10 +19,10 @@ def measure_word(situation: Situation) -> str:
 
 def headline(forecast: Forecast) -> str:
     situation, measure = forecast.situation, forecast.situation.measure
-    lower, upper = forecast.range()
+    lower, upper = map(measure.number, forecast.range())
     return (
-        f"At {age_words(situation.axis, situation.age, situation.shift)}, {measure_word(situation)} will probably "
-        f"be about {measure.words(forecast.value)} (80% range {measure.number(lower)} to {measure.number(upper)})."
+        f"At {age_words(situation.axis, situation.age, situation.shift)}, {measure_word(situation)} "
+        f"will probably be about {measure.words(forecast.value)} (80% range {lower} to {upper})."
     )
 
 
@@ -38,7 +38,7 @@ def basis(forecast: Forecast) -> str:
     people = situation.axis.people if sex is None or not situation.axis.is_age else ("girls", "boys")[sex]
     mean = "plain mean" if forecast.settings.weights == "equal" else "weighted mean"
     return (
-        f"{k} {'match' if k == 1 else 'matches'} among {len(situation.pool):,} eligible {people} in "
+        f"Matched to {k} of {len(situation.pool):,} eligible {people} in "
         f"{situation.cohort.about.title}; their {mean} is {situation.measure.words(forecast.matches_mean)}."
     )
 

@@ -9,7 +9,7 @@ from dashboard.errors import InputError
 DAYS_PER_YEAR = 365.25
 """So a month is 30.4375 days, as WHO counts it."""
 
-_YEARS_PER = {"d": 1 / DAYS_PER_YEAR, "w": 7 / DAYS_PER_YEAR, "m": 1 / 12, "y": 1.0}
+_PER_YEAR = {"d": DAYS_PER_YEAR, "w": DAYS_PER_YEAR / 7, "m": 12, "y": 1}
 _NUMBER = r"(-?\d+(?:[.,]\d+)?|[.,]\d+)"
 _AGE = re.compile(_NUMBER + r"\s*(d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)", re.IGNORECASE)
 
@@ -36,7 +36,7 @@ class Axis:
         if not isinstance(written, str):
             time = float(written)
         elif self.is_age and (age := _AGE.fullmatch(written.strip())):
-            time = float(age[1].replace(",", ".")) * _YEARS_PER[age[2][0].lower()]
+            time = float(age[1].replace(",", ".")) / _PER_YEAR[age[2][0].lower()]
         elif not self.is_age and re.fullmatch(_NUMBER, written.strip()):
             time = float(written.replace(",", "."))
         elif self.is_age:
@@ -50,7 +50,7 @@ class Axis:
     def words(self, time: float) -> str:
         """For example '15 months' or 'day 730'. It reads well after 'at'."""
         if self.column is not None:
-            return f"{self.column.replace('_', ' ')} {round(time, 2):g}"
+            return f"{self.column.replace('_', ' ')} {round(time, 1 if abs(time) >= 10 else 2):g}"
         count, unit = age_in_units(time)
         return "birth" if count == 0 else f"{count:g} {unit}{'' if count == 1 else 's'}"
 

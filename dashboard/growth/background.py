@@ -21,11 +21,20 @@ POSSIBLE = {
 
 
 def covariate(records: Records, name: str) -> Floats:
-    """A number per person; NaN where it is unknown or cannot be true."""
+    """A number per person; NaN where it is unknown or cannot be true.
+
+    A birth is taken to be at term unless the record says otherwise, and a weight on the day of birth
+    is the birth weight. So formats that state these and formats that imply them give one forecast.
+    """
     values = records.covariates.get(name, np.full(len(records), np.nan))
     if name not in POSSIBLE:
         return values
+    implied = np.full(len(records), 40.0 if name == GESTATION else np.nan)
+    if name == BIRTH_WEIGHT and records.axis.is_age and (weights := records.observations.get("weight")):
+        at_birth = weights.take(weights.age == 0)
+        np.fmax.at(implied, at_birth.person, at_birth.value)
     _, low, high, _ = POSSIBLE[name]
+    values = np.where(np.isnan(values), implied, values)
     return np.where((values >= low) & (values <= high), values, np.nan)
 
 

@@ -38,9 +38,9 @@ class Measure:
         return self.label.lower() if self.label[1:].islower() else self.label
 
     def number(self, value: float) -> str:
-        """One decimal for growth, about three figures for anything else."""
-        decimals = 1 if self.has_reference or not value else max(2 - math.floor(math.log10(abs(value))), 0)
-        return f"{value:.{min(decimals, 6)}f}"
+        """One decimal for growth, two or three figures for anything else."""
+        size = math.floor(math.log10(abs(value))) if value and not self.has_reference else 1
+        return f"{value:.{min(max(2 - size - (size < 0), 0), 6)}f}"
 
     def words(self, value: float) -> str:
         return f"{self.number(value)} {self.unit}".strip()

@@ -1,11 +1,11 @@
 """Predictive and Mahalanobis distance (Fopma, A blended distance to define "people-like-me")."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from dashboard.matching.arrays import Floats
+from dashboard.matching.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,10 @@ class Metric:
     def mahalanobis(cls, donors: Floats, floor: float = 0.0) -> Self:
         """`donors` is (n, q); their sample covariance is used."""
         return cls.projected(donors, whitening(donors, floor))
+
+    def among(self, donors: Ints) -> Self:
+        """The same distance, to these donors only."""
+        return replace(self, donors=self.donors.take(donors, axis=1), norms=self.norms[donors])
 
     def squared(self, targets: Floats) -> Floats:
         """One target (q,) gives (n,); several (t, q) give (t, n)."""

@@ -1,0 +1,44 @@
+/* What the other scripts share. Dash loads them in the order of their names, so this one is first. */
+window.dash_clientside = window.dash_clientside || {};
+
+const page = {
+  prefix: JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix,
+
+  /** "explore", "tune" and so on. */
+  view: () => location.pathname.slice(page.prefix.length).replace(/\/$/, "") || "explore",
+
+  set: (id, props) => window.dash_clientside.set_props(id, props),
+
+  /** Only ever as text, and only if it changed, since every change costs a layout. */
+  write(target, text) {
+    const element = typeof target === "string" ? document.getElementById(target) : target;
+    if (element && element.textContent !== text) element.textContent = text;
+  },
+
+  /** Gives `parent` exactly `count` children, reusing those that it has. */
+  resize(parent, count, make) {
+    while (parent.children.length > count) parent.lastElementChild.remove();
+    while (parent.children.length < count) parent.append(make());
+    return [...parent.children];
+  },
+
+  async post(path, body) {
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(page.prefix + path, { method: "POST", headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    return response.json();
+  },
+};
+
+document.documentElement.dataset.view = page.view();
+
+window.dash_clientside.shell = {
+  navigated() {
+    document.documentElement.dataset.view = page.view();
+    for (const link of document.querySelectorAll("header nav a")) {
+      const here = link.pathname === location.pathname;
+      link.setAttribute("aria-current", here ? "page" : "false");
+      if (here) document.title = `${link.textContent} · People Like Me`;
+    }
+  },
+};

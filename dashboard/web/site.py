@@ -1,0 +1,35 @@
+"""What every view needs to know about the running site and the case on screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from dashboard.cohorts.catalogue import Catalogue
+from dashboard.errors import InputError
+from dashboard.forecasting.forecast import Forecast, forecast
+from dashboard.forecasting.settings import Settings, input_error
+from dashboard.growth.child import Child
+
+
+@dataclass(frozen=True)
+class Site:
+    catalogue: Catalogue
+    url: Callable[[str], str]
+    """A path such as /tune, under the prefix that the site is served at."""
+    is_local: Callable[[], bool]
+    """Whether the request being answered may import and remove cohorts."""
+
+    def forecast(self, case: dict[str, Any]) -> Forecast:
+        """From the data of the `case` store, which assets/controls.js fills whenever the controls rest.
+
+        It holds `child` and complete `settings`, or else a `problem`, which is raised here.
+        """
+        if case.get("problem"):
+            raise InputError(case["problem"])
+        try:
+            child, settings = Child(**case["child"]), Settings(**case["settings"])
+        except ValidationError as error:
+            raise input_error(error) from None
+        return forecast(child, self.catalogue.cohorts(settings.donors), settings)

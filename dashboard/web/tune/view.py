@@ -1,0 +1,11 @@
+from dash import Dash, html
+
+from dashboard.web.site import Site
+
+
+def layout(site: Site) -> html.Div:
+    return html.Div(html.H1("Tune"))
+
+
+def register(app: Dash, site: Site) -> None:
+    pass
