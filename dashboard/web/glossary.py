@@ -33,5 +33,11 @@ GLOSSARY = {
     "near 80%.",
     "plain mean": "The average of the matches, as published. It cannot leave the donors' range. The headline "
     "forecast starts from the child's own prediction instead.",
+    "policy": "A number of matches and a way to weight them. Inverse weights give closer matches more say. "
+    "Its error is the gap between the matches' mean and the real value, in percent of that value.",
+    "classifier": "A rule, learned from three quarters of the donors, that picks a policy from someone's "
+    "measurements, visits, background and nearest matches. The last quarter only tests it.",
+    "step by step": "The matches' mean at the next visit is taken as if measured, new matches are sought, "
+    "and so on up to the forecast age.",
     "Brier score": "The mean squared gap between the chance given and the outcome. Lower is better.",
 }
