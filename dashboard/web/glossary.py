@@ -26,6 +26,23 @@ GLOSSARY = {
     "skewed values and counts.",
     "score scale": "With a log or logit link, donors can be matched on the model's linear predictor or on "
     "its fitted mean. The two may choose different donors.",
+    "follow-up": "How many were measured at each age, and how many had not yet left the cohort. A forecast "
+    "needs at least 20 comparable donors who were measured around its age.",
+    "donor's label": "Any donor can be opened as the child on screen, and is then never its own match. "
+    "Imported donors are labelled D1, D2 and so on, in an order unrelated to their record numbers.",
+    "time column": "The heading of a column of numbers to use instead of age, such as months since "
+    "diagnosis. Every column of numbers that changes within a person then becomes a measure.",
+    "bias": "How far an estimate lies from the truth on average. Zero is best.",
+    "interval coverage": "The share of simulated 95% intervals that held the true value. It should be "
+    "near 95%; less means that the method is too sure of itself.",
+    "R²": "The share of the outcome's variance that the predictors explain after imputation.",
+    "standard error": "How much an estimate varies by chance (SE). In study II, the spread of the 50 "
+    "values imputed for one gap.",
+    "conditions": "Under MCAR, values go missing completely at random; under MAR, more often where the "
+    "predictors are high. The predictors are normal or skewed, and correlate 0, 0.1 or 0.7.",
+    "imputation methods": "Imputation fills a gap with the value of one of five matches. PMM, predictive "
+    "mean matching, finds them by prediction alone, as blend 1 does. Blend 0 uses Mahalanobis distance "
+    "alone. A ranked blend mixes the two orderings, a scaled blend the two distances.",
     "backtest": "Each donor's future is hidden, forecast from the other donors, and compared with what was "
     "really measured.",
     "error": "The root mean square error (RMSE): the typical miss of a forecast, in SD.",
