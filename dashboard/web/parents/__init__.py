@@ -1,1 +1,1 @@
-"""The Parents view."""
+"""The For parents view: the story, its handout, and the clinician's report."""

@@ -1,0 +1,193 @@
+/* The For parents view: asks for frames (dashboard/web/parents/frames.py), and steps through the story. */
+const parents = {
+  /** These outlive the view, but only in the page's memory. The name is never sent anywhere. */
+  name: "",
+  choices: { language: "en", units: "metric" },
+  case: null,
+  frame: null,
+  step: 1,
+  busy: false,
+  lastSent: "",
+
+  part: (name) => document.getElementById(name ? `parents-${name}` : "parents"),
+
+  /** A clientside callback, as are the next two. This one gives the name field its value. */
+  opened() {
+    Object.assign(parents, { frame: null, lastSent: "" });
+    for (const [name, value] of Object.entries(parents.choices)) parents.part(name).value = value;
+    page.set("parents-blend", { value: Number(widgets.value("blend")) });
+    parents.goTo(1);
+    parents.refresh();
+    return parents.name;
+  },
+
+  caseChanged(data) {
+    parents.case = data;
+    parents.refresh();
+    parents.askForReport();
+  },
+
+  forgetName() {
+    parents.name = "";
+    if (!parents.part()) return;
+    page.set("parents-name", { value: "" });
+    parents.part("copied").replaceChildren();
+    parents.write();
+  },
+
+  /** The `case` store waits for the controls to rest, so the blend is read from the slider itself. */
+  wish() {
+    const settings = parents.case.settings && { ...parents.case.settings, blend: Number(widgets.value("blend")) };
+    const now = new Date();
+    const today = new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
+    return { case: { ...parents.case, settings }, ...parents.choices, today };
+  },
+
+  /** One request at a time, and then the latest wish. */
+  async refresh() {
+    if (parents.busy || !parents.case || !parents.part()) return;
+    const wish = parents.wish();
+    if (JSON.stringify(wish) === parents.lastSent) return;
+    Object.assign(parents, { busy: true, lastSent: JSON.stringify(wish) });
+    const texts = { leave: "Close", language: "Language", "sorry-title": "Something went wrong" };
+    parents.frame = await page.post("_story", wish).catch(() => ({ lang: "en", dir: "ltr", texts }));
+    parents.busy = false;
+    if (parents.part()) parents.show();
+    parents.refresh();
+  },
+
+  show() {
+    const { lang, dir, figure, convertible } = parents.frame;
+    const view = parents.part();
+    for (const part of view.querySelectorAll("[data-translated]")) Object.assign(part, { lang, dir });
+    Object.assign(view.dataset, { state: figure ? "forecast" : "none", convertible: Boolean(convertible) });
+    if (!figure) parents.showPaper(false);
+    parents.write();
+    parents.draw("graph");
+    // The handout's chart can wait until the slider rests.
+    clearTimeout(parents.resting);
+    parents.resting = setTimeout(() => parents.part() && parents.draw("handout-graph"), parents.step === 6 ? 150 : 0);
+  },
+
+  draw: (graph) => page.set(`parents-${graph}`, { figure: structuredClone(parents.frame?.figure ?? {}) }),
+
+  write() {
+    if (!parents.frame) return;
+    const anonymous = widgets.value("parents-identified") === "false";
+    for (const element of parents.part().querySelectorAll("[data-say], [data-label]")) {
+      const name = anonymous && element.closest(".sheet") ? "" : parents.name.trim();
+      const texts = { ...parents.frame.texts, name, ...(anonymous && { born: "", "report-born": "" }) };
+      const { say, label } = element.dataset;
+      if (say) parents.fill(element, texts[say] ?? "", name);
+      if (label) element.setAttribute("aria-label", parents.named(texts[label] ?? "", name));
+    }
+    const blend = Number(widgets.value("blend"));
+    const share = (value) => value.toLocaleString(parents.frame.lang, { style: "percent" });
+    const [past, , future] = [...parents.part("blend").labels[0].childNodes].map((end) => end.textContent);
+    parents.part("blend").setAttribute("aria-valuetext", `${past}: ${share(1 - blend)}. ${future}: ${share(blend)}`);
+  },
+
+  named: (text, name) => text.replace(/⟦(.*?)⟧/g, (_, otherwise) => name || otherwise),
+
+  /** A list becomes the element's children. Everything goes in as text. */
+  fill(element, content, name) {
+    if (!Array.isArray(content)) return page.write(element, parents.named(content, name));
+    const make = () => document.createElement({ DIV: "p", UL: "li", LI: "span" }[element.tagName]);
+    page.resize(element, content.length, make).forEach((child, i) => parents.fill(child, content[i], name));
+  },
+
+  goTo(step) {
+    const sections = [...parents.part("steps").children];
+    if (step < 1 || step > sections.length) return;
+    parents.step = parents.part().dataset.step = step;
+    sections.forEach((section, i) => (section.hidden = i + 1 !== step));
+    for (const button of parents.part("numbers").children) {
+      button.setAttribute("aria-current", Number(button.value) === step && "step");
+    }
+    // Not `disabled`, which would drop the keyboard's focus.
+    parents.part("previous").setAttribute("aria-disabled", step === 1);
+    parents.part("next").setAttribute("aria-disabled", step === sections.length);
+    scrollTo(0, 0);
+  },
+
+  showPaper(shown) {
+    if (shown === parents.part().hasAttribute("data-paper")) return;
+    parents.part().toggleAttribute("data-paper", shown);
+    if (!shown) parents.part("sheet").firstElementChild.click();
+    parents.part("copied").replaceChildren();
+    parents.part(shown ? "print" : "to-paper").focus();
+  },
+
+  /** Its backtest takes seconds, so the report is made only while it is on show. */
+  askForReport() {
+    if (!parents.part()) return;
+    const wanted = widgets.value("parents-sheet") === "report";
+    if (wanted || parents.part().dataset.sheet === "report") {
+      page.set("parents-report", { children: null });
+      page.set("parents-reported", { data: wanted ? parents.case : null });
+    }
+    parents.part().dataset.sheet = widgets.value("parents-sheet");
+  },
+
+  async copy() {
+    const [note, { summary }] = [parents.part("copied"), parents.frame];
+    const text = Object.assign(document.createElement("span"), { textContent: summary });
+    try {
+      await navigator.clipboard.writeText(summary);
+      note.replaceChildren("Copied:", text);
+    } catch {
+      // Browsers keep the clipboard from pages that are not served over HTTPS.
+      note.replaceChildren("The browser did not allow copying. Press Ctrl+C or ⌘C to copy this:", text);
+      getSelection().selectAllChildren(text);
+    }
+  },
+
+  clicked({ target }) {
+    if (!target.closest("#parents")) return;
+    const button = target.closest("button");
+    const actions = {
+      "parents-previous": () => parents.goTo(parents.step - 1),
+      "parents-next": () => parents.goTo(parents.step + 1),
+      "parents-to-paper": () => parents.showPaper(true),
+      "parents-to-story": () => parents.showPaper(false),
+      "parents-copy": parents.copy,
+      "parents-print": () => print(),
+    };
+    if (button?.matches("#parents-numbers > *")) parents.goTo(Number(button.value));
+    else if (button) actions[button.id]?.();
+    else if (target.closest(".stage") && parents.step < 5 && getSelection().isCollapsed) parents.goTo(parents.step + 1);
+  },
+
+  pressed(event) {
+    if (!parents.part() || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (parents.part().hasAttribute("data-paper")) return event.key === "Escape" && parents.showPaper(false);
+    const way = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (way && !event.target.matches("input, select")) parents.goTo(parents.step + (parents.frame?.dir === "rtl" ? -way : way));
+  },
+
+  typed({ target }) {
+    if (target.id === "parents-name") {
+      parents.name = target.value;
+      parents.write();
+    } else if (target.id === "parents-blend") {
+      widgets.move("blend", target.value);
+      parents.refresh();
+    }
+  },
+
+  chosen({ target }) {
+    const name = target.id.replace(/^parents-/, "");
+    if (name === target.id) return;
+    if (name in parents.choices) parents.choices[name] = target.value;
+    if (name === "sheet") parents.askForReport();
+    parents.write();
+    parents.refresh();
+  },
+};
+
+window.dash_clientside.parents = parents;
+document.addEventListener("click", parents.clicked);
+document.addEventListener("keydown", parents.pressed);
+document.addEventListener("input", parents.typed);
+document.addEventListener("chosen", parents.chosen);
+document.addEventListener("child-cleared", parents.forgetName);

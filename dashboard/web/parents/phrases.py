@@ -1,0 +1,171 @@
+"""The sentences that depend on who is listening, what is measured, and which cohort is used.
+
+They are translated where they are used. `later` only marks them for `pybabel extract`.
+"""
+
+from dataclasses import dataclass, replace
+
+
+def later(message: str) -> str:
+    return message
+
+
+def later_counted(one: str, several: str) -> tuple[str, str]:
+    return one, several
+
+
+@dataclass(frozen=True)
+class Phrases:
+    heading: str
+    own_title: str
+    own_key: str
+    others_title: tuple[str, str]
+    others_key: str
+    alike_title: tuple[str, str]
+    alike_key: str
+    onward_title: str
+    expect: str
+    guess: str
+    wide: str
+    frequency: str
+    usual_frequency: str
+    outside: str
+    unlike: str
+    drop_out: str
+    chance_below: str
+    chance_above: str
+    blend_title: str
+    blend_text: str
+    blend_past: str
+
+
+CHILD = Phrases(
+    heading=later("What to expect"),
+    own_title=later("{child}’s measurements so far"),
+    own_key=later("{child}"),
+    others_title=later_counted(
+        "We looked at {n} child who was measured before", "We looked at {n} children who were measured before"
+    ),
+    others_key=later("Children measured before"),
+    alike_title=later_counted(
+        "This is the child most like {child}", "These {n} children are most like {child}"
+    ),
+    alike_key=later("The children most alike"),
+    onward_title=later("This is what happened next"),
+    expect=later("{when}, {child}’s {measure} will probably be about {value}."),
+    guess=later("{when}, our rough guess for {child} is about {value}."),
+    wide=later("{when}, a wide range is still possible for {child}."),
+    frequency=later("About 8 out of 10 children like {child} end up between {lower} and {upper}."),
+    usual_frequency=later(
+        "Our range is between {lower} and {upper}. Such a range usually holds for about 8 out of 10 "
+        "children, but for {child} we are less sure."
+    ),
+    outside=later("This is not a promise: {child} may also end up below or above this range."),
+    unlike=later(
+        "Few of the children on record are quite like {child}, so this is only a rough guide. "
+        "Your care team can talk it through with you."
+    ),
+    drop_out=later(
+        "Many children were not measured for this long. Those who were may be healthier than the rest."
+    ),
+    chance_below=later("Of children like {child}, {share} are below {limit} by then."),
+    chance_above=later("Of children like {child}, {share} are above {limit} by then."),
+    blend_title=later("Children can be alike in two ways"),
+    blend_text=later("Move the slider and watch which children are chosen."),
+    blend_past=later("Had similar measurements"),
+)
+
+GROWING = replace(
+    CHILD,
+    heading=later("How {child} may grow"),
+    alike_title=later_counted(
+        "This child grew most like {child}", "These {n} children grew most like {child}"
+    ),
+    onward_title=later("This is how they went on to grow"),
+    blend_past=later("Grew like {child}"),
+)
+
+PATIENT = replace(
+    CHILD,
+    own_title=later("Your measurements so far"),
+    own_key=later("You"),
+    others_title=later_counted(
+        "We looked at {n} patient who was measured before",
+        "We looked at {n} patients who were measured before",
+    ),
+    others_key=later("Patients measured before"),
+    alike_title=later_counted("This is the patient most like you", "These {n} patients are most like you"),
+    alike_key=later("The patients most alike"),
+    expect=later("{when}, your {measure} will probably be about {value}."),
+    guess=later("{when}, our rough guess for you is about {value}."),
+    wide=later("{when}, a wide range is still possible for you."),
+    frequency=later("About 8 out of 10 patients like you end up between {lower} and {upper}."),
+    usual_frequency=later(
+        "Our range is between {lower} and {upper}. Such a range usually holds for about 8 out of 10 "
+        "patients, but for you we are less sure."
+    ),
+    outside=later("This is not a promise: you may also end up below or above this range."),
+    unlike=later(
+        "Few of the patients on record are quite like you, so this is only a rough guide. "
+        "Your care team can talk it through with you."
+    ),
+    drop_out=later(
+        "Many patients were not measured for this long. Those who were may be healthier than the rest, "
+        "so this picture may be too hopeful."
+    ),
+    chance_below=later("Of patients like you, {share} are below {limit} by then."),
+    chance_above=later("Of patients like you, {share} are above {limit} by then."),
+    blend_title=later("Patients can be alike in two ways"),
+)
+
+EXPECT = {
+    "height": later("{when}, {child} will probably be about {value} tall."),
+    "length": later("{when}, {child} will probably be about {value} long."),
+    "weight": later("{when}, {child} will probably weigh about {value}."),
+    "head circumference": later("{when}, {child}’s head will probably measure about {value} around."),
+}
+
+MEASURES = {
+    later("height"),
+    later("length"),
+    later("weight"),
+    later("head circumference"),
+    later("BMI"),
+    later("bilirubin"),
+    later("albumin"),
+    later("prothrombin time"),
+}
+"""Any other keeps the name of its column."""
+
+_BERKELEY = later(
+    "They were born in California in 1928 and 1929, nearly all to families of European descent. "
+    "Children today reach puberty earlier."
+)
+COHORTS = {
+    "content": later("They were babies in two low-income districts of Lima, Peru."),
+    "berkeley": _BERKELEY,
+    "berkeley-full": _BERKELEY,
+    "smocc": later("They were born in the Netherlands in 1988 and 1989."),
+    "pbcseq": later(
+        "They were adults with the liver disease primary biliary cholangitis, who joined a study at the "
+        "Mayo Clinic in the United States between 1974 and 1984."
+    ),
+}
+OTHER_COHORT = later("They come from records that your care team chose for comparison.")
+
+CONTROLS = {
+    "leave": later("Close"),
+    "first-name": later("First name (optional)"),
+    "language": later("Language"),
+    "units": later("Units"),
+    "print": later("Print or copy"),
+    "steps": later("Steps"),
+    "previous": later("Back"),
+    "next": later("Next"),
+    "try": later("Try it yourself"),
+    "blend-future": later("Heading the same way"),
+    "used-title": later("Measurements used"),
+    "who-title": later("Who we compared with"),
+    "range-key": later("Likely range"),
+    "footer": later("Made with People Like Me to support a conversation. It is not a diagnosis."),
+}
