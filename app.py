@@ -1,5 +1,11 @@
-"""The WSGI entry: `gunicorn app:server`."""
+"""The WSGI entry: `gunicorn app:server`. `python app.py` is the same as `peoplelikeme serve`."""
 
-from dashboard.web.app import create_app
+from dashboard.web.hosting import process
 
-server = create_app().server
+if __name__ == "__main__":
+    from dashboard.cli.main import main
+
+    main()
+else:
+    process.prepare()
+    server, _ = process.build()
