@@ -12,6 +12,7 @@ from dashboard.errors import InputError
 
 if TYPE_CHECKING:
     from dashboard.forecasting.backtest import Backtest
+    from dashboard.forecasting.learning import Learning
 
 _LABELS = {
     "bias": "Bias (z)",
@@ -24,6 +25,8 @@ _LABELS = {
     "plain_rmse": "Plain mean: RMSE (z)",
     "plain_coverage_80": "Share between the matches' 10th and 90th centiles",
     "carried_forward_rmse": "Last value carried forward: RMSE (z)",
+    "stepwise_bias": "Step by step: bias (z)",
+    "stepwise_rmse": "Step by step: RMSE (z)",
     "brier": "Brier score",
     "brier_of_base_rate": "Brier score of the same chance for all",
 }
@@ -39,6 +42,7 @@ def backtest(
     """Hide each donor's future, forecast it from the others, and compare. Needs --donors and --now."""
     from dashboard.cohorts.catalogue import named_or_read
     from dashboard.forecasting.backtest import backtest
+    from dashboard.forecasting.verdict import full_figures
 
     if matching.donors is None:
         raise InputError("Say which cohort to test.", "donors")
@@ -51,6 +55,8 @@ def backtest(
         return
     output = {"cohort": cohort.about.name, "cases": len(result), "settings": settings.model_dump()}
     output |= {name: asdict(mean) for name, mean in result.summary().items()}
+    if result.learning:
+        output["automatic_k"] = full_figures(result.learning)
     if grid:
         output |= {
             "grid": result.rows(),
@@ -59,7 +65,22 @@ def backtest(
     print(json.dumps(output, indent=2))
 
 
+def _describe_learning(learning: "Learning") -> None:
+    from dashboard.forecasting import verdict
+
+    say(verdict.verdict(learning))
+    if contest := learning.contest:
+        for line in verdict.grounds(learning, contest):
+            say(line)
+        for title, table in verdict.tables(contest).items():
+            say(f"{title}:")
+            show_table(*table)
+    say(f"The figures below are for {verdict.policy_words(learning.fixed)}.")
+
+
 def _describe(result: "Backtest", grid: bool) -> None:
+    if result.learning:
+        _describe_learning(result.learning)
     say(f"{len(result):,} held-out {result.cohort.axis.people} of {result.cohort.about.title}.")
     rows = [(_LABELS[name], f"{mean.value:.3f}", f"{mean.se:.3f}") for name, mean in result.summary().items()]
     show_table(["", "Value", "Standard error"], rows)

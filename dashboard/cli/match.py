@@ -69,7 +69,7 @@ def batch(
 
 def _describe(found: "Forecast", notes: tuple[str, ...]) -> None:
     from dashboard.forecasting import wording
-    from dashboard.forecasting.report import match_rows
+    from dashboard.forecasting.report import match_rows, step_rows
 
     situation = found.situation
     measure = situation.measure
@@ -81,5 +81,8 @@ def _describe(found: "Forecast", notes: tuple[str, ...]) -> None:
         [(r["id"], f"{r['pd']:.3f}", f"{r['md']:.2f}", measure.words(r["value"])) for r in match_rows(found)],
     )
     say(f"PD is the difference in {wording.score_name(found)}; MD is the distance between histories.")
+    if found.settings.stepwise:
+        steps = [(situation.axis.words(r["age_years"]), measure.words(r["value"])) for r in step_rows(found)]
+        show_table(["Step to", "Matches' mean"], steps)
     for warning in (*found.warnings, *notes):
         say(f"Note: {warning}")

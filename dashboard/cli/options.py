@@ -30,7 +30,7 @@ class Matching:
         str | None, Option(metavar="NAME|FILE", help="By default the cohort with the most eligible donors.")
     ] = None
     blend: Annotated[float, Option(help="1 matches on the prediction, 0 on the history.")] = 0.5
-    k: Annotated[str, Option(metavar="N|auto", help="The number of matches.")] = "10"
+    k: Annotated[str, Option(metavar="N|auto", help="The number of matches, or learn it.")] = "10"
     method: Annotated[Literal["ranked", "scaled"], Option(help="How the distances are blended.")] = "ranked"
     below: Annotated[str | None, Option(metavar="LIMIT", help="The chance of being below 150 or -2sd.")] = (
         None
@@ -52,6 +52,9 @@ class Matching:
     score_scale: Annotated[
         Literal["linear", "mean"], _rare("Match on the linear predictor or the fitted mean.")
     ] = "linear"
+    stepwise: Annotated[bool, _rare("Also forecast in steps, matching again after each.", "--stepwise")] = (
+        False
+    )
 
     def settings(self, axis: "Axis", measure: str) -> "Settings":
         from dashboard.forecasting.settings import Settings

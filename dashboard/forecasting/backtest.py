@@ -10,9 +10,14 @@ import numpy as np
 from dashboard.cohorts.cohort import Cohort
 from dashboard.errors import InputError
 from dashboard.forecasting.caching import remembered
-from dashboard.forecasting.estimates import Estimates
+from dashboard.forecasting.choosing import panels_for
+from dashboard.forecasting.eligibility import Candidates
+from dashboard.forecasting.estimates import Estimates, estimate
 from dashboard.forecasting.holdout import ROUNDS, SAMPLE, HeldOut, held_out
+from dashboard.forecasting.learning import Learning, learn
 from dashboard.forecasting.settings import Settings
+from dashboard.forecasting.stepwise import steps
+from dashboard.forecasting.verdict import figures
 from dashboard.matching.arrays import Floats, Ints
 from dashboard.matching.ranges import LEVELS
 
@@ -68,6 +73,10 @@ class Backtest:
     blends: tuple[float, ...]
     ks: tuple[int, ...]
     cases: Cases
+    learning: Learning | None = None
+    """With automatic k. It has its own test people; all else here is about its best fixed policy."""
+    stepwise: Floats | None = None
+    """The step-by-step forecasts in z, if asked for, at the settings' own blend and k."""
 
     def __len__(self) -> int:
         return len(self.cases.observed)
@@ -92,6 +101,9 @@ class Backtest:
             "plain_coverage_80": Mean.of(cases.between_matches[cell]),
             "carried_forward_rmse": Mean.root_square(cases.carried_forward - cases.observed),
         }
+        if self.stepwise is not None and cell == self._cell(None, None):
+            missed = self.stepwise - cases.observed
+            found |= {"stepwise_bias": Mean.of(missed), "stepwise_rmse": Mean.root_square(missed)}
         if self.settings.threshold:
             found["brier"] = Mean.of((cases.chance[cell] - cases.yes) ** 2)
             found["brier_of_base_rate"] = Mean.of((cases.yes.mean() - cases.yes) ** 2)
@@ -102,6 +114,7 @@ class Backtest:
         rows: list[dict[str, float]] = []
         for blend, k in product(self.blends, self.ks):
             rows.append({"blend": blend, "k": k, "cases": len(self)})
+            rows[-1] |= figures(self.learning) if self.learning else {}
             for name, mean in self.summary(blend, k).items():
                 rows[-1] |= {name: mean.value, f"{name}_se": mean.se}
         return rows
@@ -140,19 +153,38 @@ def backtest(
 
     `progress` hears the share done after each round. Rounds are cached, so it may raise to pause.
     """
-    if settings.k == "auto":
-        raise InputError("A backtest needs a fixed k.", "k")
+    learning = _learning(cohort, settings, sample) if settings.k == "auto" else None
+    if learning:
+        settings = settings.but(k=learning.fixed.k, weights=learning.fixed.weighting)
+    assert settings.k != "auto"
     blends = tuple(sorted({settings.blend, *(BLENDS if grid else ())}))
     ks = tuple(sorted({settings.k, *(KS if grid else ())}))
-    fixed = settings.but(blend=0.5, k=10, donors=None)
+    fixed = settings.but(blend=0.5, k=10, donors=None, stepwise=False)
     parts: list[Cases] = []
+    stepped: list[float] = []
     for number in range(ROUNDS):
         parts += _round(cohort, fixed, blends, ks, number, sample)
+        if settings.stepwise:
+            stepped += _stepwise_round(cohort, settings.but(donors=None), number, sample)
         progress((number + 1) / ROUNDS)
     if sum(len(part.observed) for part in parts) < 2:
         raise InputError("Too few donors remain for a backtest once some are held out.", "forecast_age")
     columns = zip(*(vars(part).values() for part in parts), strict=True)
-    return Backtest(cohort, settings, blends, ks, Cases(*map(np.concatenate, columns)))
+    cases = Cases(*map(np.concatenate, columns))
+    return Backtest(cohort, settings, blends, ks, cases, learning, np.array(stepped) if stepped else None)
+
+
+def _learning(cohort: Cohort, settings: Settings, sample: int) -> Learning:
+    next(held_out(cohort, settings, 0, sample), None)  # Raises if these ages cannot be tested.
+    assert settings.now is not None and settings.forecast_age is not None
+    ((_, panel),) = panels_for([cohort], cohort.axis, settings)
+    return learn(Candidates(cohort, panel, settings.now), settings.forecast_age, settings)
+
+
+@remembered(len)
+def _stepwise_round(cohort: Cohort, settings: Settings, number: int, sample: int) -> list[float]:
+    parts = held_out(cohort, settings, number, sample)
+    return [z for part in parts for z in steps(estimate(part.comparison, settings), settings)[-1].z.tolist()]
 
 
 @remembered(lambda _: 0)

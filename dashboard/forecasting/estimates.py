@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from dashboard.forecasting.comparison import Comparison, Matches
+from dashboard.forecasting.histories import People
 from dashboard.forecasting.settings import Settings
 from dashboard.matching.arrays import Floats
 from dashboard.matching.averaging import pull
+from dashboard.matching.policies import policy_weights
 from dashboard.matching.ranges import LEVELS
+
+if TYPE_CHECKING:
+    from dashboard.forecasting.learning import Choice
 
 FIELDS: tuple[str, ...] = ("value", "lower", "upper", "z", "lower_z", "upper_z", "matches_mean")
 FIELDS += ("lower_50", "upper_50", "lower_95", "upper_95")
@@ -20,6 +26,8 @@ class Estimates:
     comparison: Comparison
     matches: Matches
     weights: Floats
+    choice: "Choice | None" = None
+    """With automatic k. Matches past a target's own k then have weight 0."""
 
     @cached_property
     def z(self) -> Floats:
@@ -64,7 +72,21 @@ class Estimates:
         return found if self.chance is None else found | {"chance": self.chance}
 
 
-def estimate(comparison: Comparison, settings: Settings) -> Estimates:
+def estimate(comparison: Comparison, settings: Settings, people: People | None = None) -> Estimates:
+    """`people` are the comparison's targets, whose covariates automatic k considers."""
+    if settings.k != "auto":
+        return following(comparison, settings, None)
+
+    from dashboard.forecasting.learning import choose
+
+    return following(comparison, settings, choose(comparison, people))
+
+
+def following(comparison: Comparison, settings: Settings, choice: "Choice | None") -> Estimates:
+    """With each target's chosen policy, or without a choice the settings' own."""
+    if choice:
+        matches = comparison.matches(settings.blend, max(p.k for p in choice.policies), settings.method)
+        return Estimates(comparison, matches, policy_weights(matches.distance, choice.policies), choice)
     assert settings.k != "auto"
     matches = comparison.matches(settings.blend, settings.k, settings.method)
     return Estimates(comparison, matches, matches.weights(settings.weights))

@@ -11,10 +11,14 @@ from dashboard.forecasting.caching import remembered
 from dashboard.forecasting.cautions import drop_out, unlike_donors
 from dashboard.forecasting.choosing import Offer, best_offer, default_age, offers_for
 from dashboard.forecasting.comparison import Comparison, Matches
-from dashboard.forecasting.estimates import Estimates, estimate
+from dashboard.forecasting.estimates import Estimates, following
+from dashboard.forecasting.histories import People
+from dashboard.forecasting.learning import Choice, choose
 from dashboard.forecasting.pool import Pool
 from dashboard.forecasting.refusals import reference_end
 from dashboard.forecasting.settings import Settings
+from dashboard.forecasting.stepwise import Step, steps
+from dashboard.forecasting.verdict import choice_note
 from dashboard.growth.ages import Axis
 from dashboard.growth.child import Child
 from dashboard.growth.measures import Measure
@@ -36,6 +40,7 @@ class Situation:
     comparison: Comparison
     age: float
     """The forecast age, uncorrected."""
+    people: People
 
     @property
     def pool(self) -> Pool:
@@ -110,6 +115,11 @@ class Situation:
         times = np.linspace(self.pool.candidates.now, self.comparison.time, _FAN_POINTS)
         return times, self.comparison.spread_at(times[None])[0]
 
+    @cached_property
+    def choice(self) -> Choice:
+        """What automatic k makes of this target."""
+        return choose(self.comparison, self.people)
+
     def nearest_by(self, k: int) -> tuple[Ints, Ints]:
         """The places of the k nearest donors by PD alone and by MD alone."""
         by_pd, by_md = self._nearest_hundred if k <= 100 else self._nearest(k)
@@ -163,6 +173,10 @@ class Forecast:
     def warnings(self) -> list[str]:
         return [*self.situation.warnings, *self.notes]
 
+    @cached_property
+    def steps(self) -> list[Step]:
+        return steps(self.estimates, self.settings)
+
     def range(self, level: int = 80, in_z: bool = False) -> tuple[float, float]:
         ranges = self.estimates.ranges_z if in_z else self.estimates.ranges
         lower, upper = ranges[0, LEVELS.index(level)].tolist()
@@ -179,12 +193,16 @@ def forecast(child: Child, cohorts: Sequence[Cohort], settings: Settings) -> For
     """Raises InputError, with the reason, if the child cannot be forecast as asked."""
     offers = offers_for(child, cohorts, settings)
     age = default_age(offers) if settings.forecast_age is None else settings.forecast_age
-    fixed = settings.but(forecast_age=age, blend=0.5, k=10, method="ranked", weights="equal")
+    fixed = settings.but(forecast_age=age, blend=0.5, k=10, method="ranked", weights="equal", stepwise=False)
     situation = _situation(child, best_offer(offers, age), fixed)
-    estimates = estimate(situation.comparison, settings)
+    notes, choice = [], situation.choice if settings.k == "auto" else None
+    if choice:
+        (policy,) = choice.policies
+        notes.append(choice_note(choice.learning, policy))
+        settings = settings.but(k=policy.k, weights=policy.weighting)
+    estimates = following(situation.comparison, settings, choice)
 
     k, axis = estimates.matches.places.shape[1], situation.axis
-    notes = []
     if settings.k != "auto" and k < settings.k:
         notes.append(f"Only {k} {axis.people} are eligible, so all of them are matches.")
     used = settings.but(
@@ -203,7 +221,7 @@ def _situation(child: Child, offer: Offer, settings: Settings) -> Situation:
     assert settings.forecast_age is not None
     (group,) = offer.targets.groups(settings)
     comparison = Comparison.of(offer.targets, group, settings.forecast_age - group.shift, settings)
-    return Situation(child, comparison, settings.forecast_age)
+    return Situation(child, comparison, settings.forecast_age, offer.targets.people)
 
 
 _points = remembered(lambda _: 0, key=lambda child, *rest: (child.model_dump_json(), *rest))(points_of)

@@ -7,6 +7,8 @@ import numpy as np
 
 from dashboard import __version__
 from dashboard.forecasting.forecast import Forecast
+from dashboard.forecasting.track_record import stepwise_record
+from dashboard.forecasting.verdict import figures
 from dashboard.forecasting.wording import score_name
 from dashboard.growth.measures import GROWTH_MEASURES
 from dashboard.growth.points import Point, points_of
@@ -34,6 +36,8 @@ def report(forecast: Forecast, notes: Sequence[str] = ()) -> dict[str, Any]:
         "predictors": outlook.predictors,
         "score": score_name(forecast),
         "other_scale": other_scale(forecast),
+        "automatic_k": _automatic_k(forecast),
+        "stepwise": _stepwise(forecast) if settings.stepwise else None,
         "warnings": [*forecast.warnings, *notes],
         "settings": settings.model_dump(),
         "version": __version__,
@@ -74,6 +78,29 @@ def all_points(forecast: Forecast) -> list[Point]:
         if child.axis.is_age and name in GROWTH_MEASURES:
             points += points_of(child, reference_for(forecast.settings.reference, name), situation.now)
     return sorted(points, key=lambda point: (point.age, point.measure.name))
+
+
+def step_rows(forecast: Forecast) -> list[dict[str, Any]]:
+    situation = forecast.situation
+    return [
+        {
+            "age_years": step.time + situation.shift,
+            "value": float(step.value[0]),
+            "z": float(step.z[0]),
+            "matches": [situation.cohort.label(donor) for donor in step.donors[0].tolist()],
+        }
+        for step in forecast.steps
+    ]
+
+
+def _stepwise(forecast: Forecast) -> dict[str, Any]:
+    rows = step_rows(forecast)
+    return {"value": rows[-1]["value"], "steps": rows, "held_out": stepwise_record(forecast)}
+
+
+def _automatic_k(forecast: Forecast) -> dict[str, Any] | None:
+    choice, settings = forecast.estimates.choice, forecast.settings
+    return {"k": settings.k, "weights": settings.weights, **figures(choice.learning)} if choice else None
 
 
 def _measurement(point: Point, forecast: Forecast) -> dict[str, Any]:

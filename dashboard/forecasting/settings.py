@@ -47,7 +47,7 @@ class Settings(Strict):
     donors: Name | None = Field(None, description="Default: the cohort with the most eligible donors.")
     measure: Name = "height"
     blend: float = Field(0.5, ge=0, le=1, description="1 matches on the prediction, 0 on the history.")
-    k: Annotated[int, Field(ge=1)] | Literal["auto"] = 10
+    k: Annotated[int, Field(ge=1)] | Literal["auto"] = Field(10, description="auto also sets weights.")
     method: Method = "ranked"
     weights: Weighting = "equal"
     similarity: Similarity = "mahalanobis"
@@ -58,6 +58,7 @@ class Settings(Strict):
     threshold: Threshold | None = None
     link: Link | None = Field(None, description="Default: logit with a threshold, otherwise identity.")
     score_scale: ScoreScale = Field("linear", description="Match on the linear predictor or the fitted mean.")
+    stepwise: bool = Field(False, description="Also forecast step by step, matching again after each step.")
 
     @classmethod
     def parse(cls, axis: Axis, **written: Any) -> Self:

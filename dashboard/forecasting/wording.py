@@ -1,6 +1,7 @@
 """A forecast in a clinician's words, shared by the page and the command line."""
 
 from dashboard.forecasting.forecast import Forecast, Situation
+from dashboard.forecasting.track_record import stepwise_record
 from dashboard.growth.ages import Axis
 from dashboard.growth.measures import HEIGHT
 from dashboard.growth.references import STANDING_FROM_DAY, centile_words, whole_days
@@ -28,7 +29,25 @@ def headline(forecast: Forecast) -> str:
 
 def details(forecast: Forecast) -> list[str]:
     """The sentences that follow the headline."""
-    return [line for line in (standing(forecast), basis(forecast), what_happened(forecast.situation)) if line]
+    stepped = step_by_step(forecast) if forecast.settings.stepwise else ""
+    lines = (standing(forecast), basis(forecast), stepped, what_happened(forecast.situation))
+    return [line for line in lines if line]
+
+
+def step_by_step(forecast: Forecast) -> str:
+    """Where the steps end, and how such forecasts fared beside direct ones."""
+    situation, steps = forecast.situation, forecast.steps
+    value = situation.measure.words(float(steps[-1].value[0]))
+    if len(steps) == 1:
+        return f"Too few donors were seen in between to go step by step, so the matches' mean stays {value}."
+    start = f"Matching again after each of {len(steps)} steps gives {value}."
+    if (record := stepwise_record(forecast)) is None:
+        return f"{start} There are too few donors to test that."
+    return (
+        f"{start} On {record['cases']:,} held-out {situation.axis.people} its error (RMSE) was "
+        f"{record['stepwise_rmse']:.2f} SD, against {record['plain_rmse']:.2f} for the matches' mean in one "
+        f"step and {record['rmse']:.2f} for the headline."
+    )
 
 
 def basis(forecast: Forecast) -> str:
