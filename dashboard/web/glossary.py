@@ -29,7 +29,7 @@ GLOSSARY = {
     "follow-up": "How many were measured at each age, and how many had not yet left the cohort. A forecast "
     "needs at least 20 comparable donors who were measured around its age.",
     "donor's label": "Any donor can be opened as the child on screen, and is then never its own match. "
-    "Imported donors are labelled D1, D2 and so on, in an order unrelated to their record numbers.",
+    "Imported donors are labelled D1, D2 and so on, in a scrambled order.",
     "time column": "The heading of a column of numbers to use instead of age, such as months since "
     "diagnosis. Every column of numbers that changes within a person then becomes a measure.",
     "bias": "How far an estimate lies from the truth on average. Zero is best.",
