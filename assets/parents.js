@@ -35,6 +35,13 @@ const parents = {
     parents.write();
   },
 
+  forgetChild() {
+    parents.forgetName();
+    parents.frame = null;
+    parents.lastSent = "";
+    parents.caseChanged({});
+  },
+
   /** The `case` store waits for the controls to rest, so the blend is read from the slider itself. */
   wish() {
     const settings = parents.case.settings && { ...parents.case.settings, blend: Number(widgets.value("blend")) };
@@ -73,12 +80,13 @@ const parents = {
 
   write() {
     if (!parents.frame) return;
+    const { texts } = parents.frame;
     const anonymous = widgets.value("parents-identified") === "false";
     for (const element of parents.part().querySelectorAll("[data-say], [data-label]")) {
       const name = anonymous && element.closest(".sheet") ? "" : parents.name.trim();
-      const texts = { ...parents.frame.texts, name, ...(anonymous && { born: "", "report-born": "" }) };
       const { say, label } = element.dataset;
-      if (say) parents.fill(element, texts[say] ?? "", name);
+      const withheld = (/^(report-)?name$/.test(say) && !name) || (/born$/.test(say) && anonymous);
+      if (say) parents.fill(element, withheld ? "" : (texts[say] ?? ""), name);
       if (label) element.setAttribute("aria-label", parents.named(texts[label] ?? "", name));
     }
     const blend = Number(widgets.value("blend"));
@@ -190,4 +198,4 @@ document.addEventListener("click", parents.clicked);
 document.addEventListener("keydown", parents.pressed);
 document.addEventListener("input", parents.typed);
 document.addEventListener("chosen", parents.chosen);
-document.addEventListener("child-cleared", parents.forgetName);
+document.addEventListener("child-cleared", parents.forgetChild);

@@ -60,7 +60,7 @@ class Amounts:
     def mark(self, value: float) -> str:
         """A forecast, short enough for the edge of the chart."""
         if self._in_ounces:
-            return self.expected(value).replace(" ", "\xa0")
+            return self.expected(value)
         shown, decimals = self._rounded(value, rough=True)
         return self.tick(shown) if self.in_feet else self.language.number(shown, decimals)
 
@@ -98,7 +98,7 @@ class Amounts:
         shown = value * self.factor
         if rough and self._imperial and self.measure == HEIGHT:
             return round(2 * shown) / 2, None
-        if rough and (self.measure == HEIGHT or (self.measure == WEIGHT and not self.infant)):
+        if rough and (self.measure == HEIGHT or (self.measure == WEIGHT and self._imperial)):
             return round(shown), 0
         if self.measure in (*CONVERTIBLE, BMI):
             decimals = 2 if self.measure == WEIGHT and self.infant and not rough else 1

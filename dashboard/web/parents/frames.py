@@ -8,6 +8,7 @@ from flask import Response, abort, request
 from pydantic import ValidationError
 
 from dashboard.errors import InputError
+from dashboard.formats.limits import MB
 from dashboard.growth.child import Strict
 from dashboard.web.parents.amounts import CONVERTIBLE, Units
 from dashboard.web.parents.language import ENGLISH, languages
@@ -33,6 +34,7 @@ class Wish(Strict):
 
 
 def answer(site: Site) -> Response:
+    request.max_content_length = 2 * MB
     try:
         wish = Wish.model_validate_json(request.get_data())
     except ValidationError:
@@ -60,7 +62,8 @@ def frame_for(wish: Wish, site: Site) -> dict[str, Any]:
         return frame
 
     story, born = Story(forecast, language, wish.units), forecast.situation.child.birth_date
-    texts |= story.texts() | {"report-today": wish.today.isoformat()}
+    texts |= story.texts() | {"name": language.say("Name: {name}", name="⟦⟧")}
+    texts |= {"report-name": "Name: ⟦⟧", "report-today": wish.today.isoformat()}
     if born:
         texts["born"] = language.say("Date of birth: {date}", date=language.date(born))
         texts["report-born"] = f"Date of birth: {born.isoformat()}"

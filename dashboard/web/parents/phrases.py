@@ -55,7 +55,7 @@ CHILD = Phrases(
     expect=later("{when}, {child}’s {measure} will probably be about {value}."),
     guess=later("{when}, our rough guess for {child} is about {value}."),
     wide=later("{when}, a wide range is still possible for {child}."),
-    frequency=later("About 8 out of 10 children like {child} end up between {lower} and {upper}."),
+    frequency=later("About 8 out of 10 children like {yours} end up between {lower} and {upper}."),
     usual_frequency=later(
         "Our range is between {lower} and {upper}. Such a range usually holds for about 8 out of 10 "
         "children, but for {child} we are less sure."
@@ -68,10 +68,10 @@ CHILD = Phrases(
     drop_out=later(
         "Many children were not measured for this long. Those who were may be healthier than the rest."
     ),
-    chance_below=later("Of children like {child}, {share} are below {limit} by then."),
-    chance_above=later("Of children like {child}, {share} are above {limit} by then."),
+    chance_below=later("Of children like {yours}, {share} are below {limit} by then."),
+    chance_above=later("Of children like {yours}, {share} are above {limit} by then."),
     blend_title=later("Children can be alike in two ways"),
-    blend_text=later("Move the slider and watch which children are chosen."),
+    blend_text=later("Move the slider and watch who is chosen."),
     blend_past=later("Had similar measurements"),
 )
 

@@ -11,10 +11,13 @@ from dashboard.forecasting import wording
 from dashboard.forecasting.backtest import backtest
 from dashboard.forecasting.forecast import Forecast, Situation
 from dashboard.forecasting.settings import SIMILARITIES
-from dashboard.growth.ages import DAYS_PER_YEAR
+from dashboard.growth.ages import DAYS_PER_YEAR, Axis
 from dashboard.growth.background import covariate_label
+from dashboard.growth.measures import BMI, HEIGHT, WEIGHT
 from dashboard.growth.points import Point
+from dashboard.growth.records import measure_named
 from dashboard.growth.references import REFERENCES
+from dashboard.matching.arrays import SAME_TIME
 from dashboard.matching.ranges import LEVELS
 from dashboard.web.parents.language import ENGLISH, languages
 from dashboard.web.parents.picture import picture
@@ -45,7 +48,7 @@ def report(forecast: Forecast) -> list[Any]:
     situation, measure = forecast.situation, forecast.situation.measure
     story, about = Story(forecast, languages()[ENGLISH], "metric"), situation.cohort.about
     ranges = "; ".join(f"{n}%: {' to '.join(map(measure.number, forecast.range(n)))}" for n in LEVELS)
-    texts = story.texts()
+    texts, roomy = story.texts(), len(situation.used) <= LISTED / 3 and len(forecast.warnings) < 3
     caption = (
         f"{texts['value-axis']} by {texts['time-axis'].lower()}. Dots: this {situation.axis.person}. "
         "Thin lines: the matches. Band: the 80% range."
@@ -54,10 +57,11 @@ def report(forecast: Forecast) -> list[Any]:
         html.P(_result(forecast), className="lead"),
         html.P(f"Ranges {ranges}. {wording.basis(forecast)}"),
         html.Ul([html.Li(_shortened(warning)) for warning in forecast.warnings], className="remarks"),
-        plot("parents-report-graph", caption, picture(story), 210),
+        plot("parents-report-graph", caption, picture(story), 320 if roomy else 190),
         html.P(caption, className="small-print"),
         html.H2("Measurements used"),
         *_measurements(situation),
+        *_other_measures(situation),
         html.H2("Settings"),
         html.Dl([html.Div([html.Dt(name), html.Dd(value)]) for name, value in _settings(forecast).items()]),
         html.P(f"Background: {_background(forecast)}"),
@@ -76,6 +80,7 @@ def accuracy(forecast: Forecast) -> str:
     corrected = settings.but(
         now=situation.pool.candidates.now,
         forecast_age=situation.comparison.time,
+        stepwise=False,
         span_from=None if settings.span_from is None else settings.span_from - situation.shift,
     )
     try:
@@ -113,9 +118,11 @@ def _measurements(situation: Situation) -> list[Any]:
     length = -(-len(points) // _COLUMNS)
 
     def row(point: Point) -> html.Tr:
-        time = round(point.age * DAYS_PER_YEAR, 1) if axis.is_age else point.age
         return html.Tr(
-            [html.Td(cell) for cell in (f"{time:g}", f"{point.value:g}", wording.signed(point.z or 0))]
+            [
+                html.Td(cell)
+                for cell in (_time(axis, point.age), f"{point.value:g}", wording.signed(point.z or 0))
+            ]
         )
 
     def table(start: int) -> html.Table:
@@ -133,12 +140,36 @@ def _measurements(situation: Situation) -> list[Any]:
     ]
 
 
+def _other_measures(situation: Situation) -> list[html.P]:
+    """Those that the prediction also rests on, such as weight for a length."""
+    axis, wanted = situation.axis, set(situation.pool.outlook.predictors)
+    if situation.measure == BMI:
+        wanted |= {HEIGHT.in_sentence, WEIGHT.in_sentence}
+    known = [m for m in situation.child.measurements if m.age <= situation.now + SAME_TIME]
+    measures = [measure_named(name, axis) for name in sorted({m.measure for m in known})]
+    others, lines = [m for m in measures if m.in_sentence in wanted], []
+    for measure in others:
+        values = sorted((m.age, m.value) for m in known if m.measure == measure.name)
+        last = values[-(2 * LISTED // max(len(others), 2) or 1) :]
+        listed = "; ".join(f"{_time(axis, age)}:\xa0{value:g}" for age, value in last)
+        cut = "… " * (len(last) < len(values))
+        lines.append(f"{measure.label} {measure.unit} by {axis.column or 'day'}: {cut}{listed}.")
+    return [html.P(line, className="small-print") for line in lines]
+
+
+def _time(axis: Axis, time: float) -> str:
+    return f"{time * DAYS_PER_YEAR if axis.is_age else time:.7g}"
+
+
 def _settings(forecast: Forecast) -> dict[str, str]:
     situation, settings = forecast.situation, forecast.settings
     threshold = settings.threshold
 
     def time(value: float | None) -> str:
-        return "none" if value is None else f"{value:.6g}{'y' if situation.axis.is_age else ''}"
+        if value is None:
+            return "none"
+        axis = situation.axis
+        return f"{_time(axis, value)}d ({axis.words(value)})" if axis.is_age else _time(axis, value)
 
     return {
         "Cohort": f"{settings.donors} ({len(situation.cohort):,})",

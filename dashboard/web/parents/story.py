@@ -109,11 +109,14 @@ class Story:
     def _parts(self) -> dict[str, str]:
         """What any sentence may mention. assets/parents.js puts the first name in place of ⟦your child⟧."""
         situation, language, word = self.situation, self.language, measure_word(self.situation)
-        girl = situation.child.sex == "female"
-        child = language.say_of("girl", "your child") if girl else language.say_of("boy", "your child")
+        if situation.child.sex == "female":
+            child, yours = language.say_of("girl", "your child"), language.say_of("girl", "yours")
+        else:
+            child, yours = language.say_of("boy", "your child"), language.say_of("boy", "yours")
         lower, upper = map(self.amounts.expected, self.forecast.range())
         return {
             "child": f"⟦{child}⟧",
+            "yours": f"⟦{yours}⟧",
             "measure": language.say(word) if word in phrases.MEASURES else word,
             "when": times.when(language, situation.axis, situation.age),
             "value": self.amounts.expected(self.forecast.value),

@@ -169,7 +169,7 @@ def _paper(site: Site) -> html.Div:
         html.P(id="parents-copied", role="status"),
     ]
     report = [
-        _letterhead(html.H1("Forecast report"), "report-born", "report-today"),
+        _letterhead(html.H1("Forecast report"), "report-"),
         html.Div(id="parents-report"),
         dcc.Store("parents-reported"),
     ]
@@ -182,7 +182,7 @@ def _paper(site: Site) -> html.Div:
 def _handout(site: Site) -> html.Article:
     outlook = html.Div([_text(html.Div, "outlook"), _text(html.P, "outside")])
     content = [
-        _letterhead(_text(html.H1, "heading"), "born", "today"),
+        _letterhead(_text(html.H1, "heading")),
         _text(html.P, "headline", "lead"),
         html.Div([outlook, _ten(site)], className="meaning"),
         _doubts(),
@@ -198,6 +198,8 @@ def _handout(site: Site) -> html.Article:
     return html.Article(content, className="sheet handout", **data(translated=""))
 
 
-def _letterhead(title: Any, born: str, today: str) -> html.Div:
-    identity = html.Div([_text(html.P, "name"), _text(html.P, born)], className="identity")
-    return html.Div([title, identity, _text(html.P, today)], className="letterhead")
+def _letterhead(title: Any, prefix: str = "") -> html.Div:
+    identity = html.Div(
+        [_text(html.P, f"{prefix}name"), _text(html.P, f"{prefix}born")], className="identity"
+    )
+    return html.Div([title, identity, _text(html.P, f"{prefix}today")], className="letterhead")
