@@ -108,7 +108,7 @@ def main() -> None:
 
         save(pd.read_csv(work / "content.csv")[["zlen", "zwei", "zbmi"]], FIXTURES / "content_z.csv")
         survey = pd.read_csv(pygrowup / "test_datasets" / "MySurvey_z_st.csv")
-        inputs = ["GENDER", "age.days", "WEIGHT", "HEIGHT", "measure", "HEAD"]
+        inputs = ["GENDER", "agemons", "WEIGHT", "HEIGHT", "measure", "HEAD"]
         save(survey[[*inputs, "zlen", "zwei", "zbmi", "zhc"]], FIXTURES / "who_survey.csv")
         for source in PYTHON_SOURCES:
             licence = work / "py" / f"{source.replace('==', '-')}.dist-info" / "licenses" / "LICENSE"

@@ -118,14 +118,10 @@ class Cohort:
 
 
 def _keys(records: Records) -> Ints:
-    """A hash of each id and its earliest values, so that guessing the ids does not give the order."""
-    salt = np.zeros(len(records))
-    for _, found in sorted(records.observations.items()):
-        first, lowest = np.full((2, len(records)), np.inf)
-        np.minimum.at(first, found.person, found.age)
-        earliest = found.age == first[found.person]
-        np.minimum.at(lowest, found.person[earliest], found.value[earliest])
-        salt += np.where(np.isfinite(lowest), lowest, 0)
-    pairs = zip(records.ids.tolist(), np.round(salt, 3).tolist(), strict=True)
+    """A hash of each id and last visit time: free of units, and guessing the ids does not give the order."""
+    last = np.full(len(records), -np.inf)
+    for found in records.observations.values():
+        np.maximum.at(last, found.person, found.age)
+    pairs = zip(records.ids.tolist(), np.round(last, 2).tolist(), strict=True)
     digests = b"".join(blake2b(repr(pair).encode(), digest_size=8).digest() for pair in pairs)
     return np.frombuffer(digests, "<u8")

@@ -33,7 +33,7 @@ class Lookup:
         return seen
 
     def twins(self, targets: Series) -> Ints:
-        """For each target the person who shares most of its runs of three points, or -1."""
+        """For each target the person who shares most runs of three points with it, or -1."""
         prints, target = _fingerprints(targets)
         found = np.full(len(targets), -1)
         low, high = np.searchsorted(self.prints, prints), np.searchsorted(self.prints, prints, side="right")
@@ -41,7 +41,7 @@ class Lookup:
         pairs, runs = np.unique(
             np.array([target[unique], self.owners[low[unique]]]), axis=1, return_counts=True
         )
-        order = np.argsort(runs, kind="stable")
+        order = np.argsort(runs, kind="stable")[np.count_nonzero(runs < 2) :]  # One run can be chance.
         found[pairs[0, order]] = pairs[1, order]  # The last write wins.
         return found
 

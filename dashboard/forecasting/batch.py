@@ -16,8 +16,8 @@ from dashboard.forecasting.settings import Settings
 from dashboard.forecasting.targets import Group, Targets
 from dashboard.growth.records import Records
 
-_BLOCK_CELLS = 250_000
-"""Targets times donors compared at once: small enough to stay in the processor's cache."""
+_MAX_CELLS = 10_000_000
+"""Targets times donors in one comparison, which bounds the memory that its distances can take."""
 
 
 def forecast_all(
@@ -58,7 +58,7 @@ def forecast_all(
 
 
 def blocks(group: Group, time: float) -> Iterator[Group]:
-    size = max(_BLOCK_CELLS // len(group.candidates.at(time)), 1)
+    size = max(_MAX_CELLS // len(group.candidates.at(time)), 1)
     for start in range(0, len(group.rows), size):
         yield replace(group, rows=group.rows[start : start + size])
 

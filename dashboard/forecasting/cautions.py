@@ -16,7 +16,7 @@ def unlike_donors(comparison: Comparison) -> str | None:
     level = histories.stick.at(comparison.estimates, histories.now)[0]
     levels = histories.level[pool.donors[:_SAMPLE]]
     beyond = level - np.clip(level, levels.min(), levels.max())
-    if abs(beyond) > _CLEARLY_BEYOND or abs(comparison.excess[0]) > 3 * _CLEARLY_BEYOND:
+    if abs(beyond) > _CLEARLY_BEYOND or abs(comparison.excess[0]) > 1:
         return (
             f"This {axis.person} measures {'less' if comparison.excess[0] + beyond < 0 else 'more'} than "
             f"{'all' if beyond else 'nearly all'} the donors. The forecast assumes that the extra difference "

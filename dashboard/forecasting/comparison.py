@@ -23,6 +23,9 @@ from dashboard.matching.distances import Metric, predictive_distance
 from dashboard.matching.selection import nearest_for_each
 
 _SPAN_POINTS = 6
+_EXCESS_FACTOR = 1.5
+_BLOCK_CELLS = 250_000
+"""Targets times donors compared at once: small enough to stay in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,7 @@ class Comparison:
     estimates: Floats
     """(t, knots)"""
     excess: Floats
-    """How far each target's level lies beyond the donors' experience, in z; mostly 0."""
+    """The part of each target's level that is carried forward unchanged, in z; mostly 0."""
     doubt: Floats
     """How far the prediction would move if that excess faded like other differences."""
     adjustment: Floats
@@ -69,9 +72,12 @@ class Comparison:
         own = Histories.of(people, stick, candidates.now)
         pool = pool_for(candidates, time, tuple(np.isfinite(own.covariates[0]).tolist()))
 
-        # Donors show children drifting toward average only over the range that they cover. A
-        # target beyond it is predicted as if at its edge, and keeps the rest of its distance.
-        excess = own.level - np.clip(own.level, *pool.outlook.edges)
+        # Donors show children drifting toward average only over the range that they cover, and the
+        # further a target lies beyond it, the less their drift applies. So the excess is set aside,
+        # the rest is predicted, and the excess is put back.
+        beyond = own.level - np.clip(own.level, *pool.outlook.edges)
+        from_middle = np.abs(own.level - np.mean(pool.outlook.edges))
+        excess = np.clip(_EXCESS_FACTOR * beyond, -from_middle, from_middle)
         series = people.series
         at_edge = own.estimates
         if excess.any():
@@ -140,8 +146,20 @@ class Comparison:
         return self.pool.history_distances(self.estimates, self.group.first_knot, "mahalanobis")
 
     def matches(self, blend: float, k: int, method: Method) -> Matches:
-        places = nearest_for_each(self.pd, self.md, blend, min(k, len(self.pool)), method)
-        return self.described(places, blend)
+        size, targets = max(_BLOCK_CELLS // len(self.pool), 1), len(self.estimates)
+        if targets <= size:
+            places = nearest_for_each(self.pd, self.md, blend, min(k, len(self.pool)), method)
+            return self.described(places, blend)
+        parts = [
+            self._block(start, start + size).matches(blend, k, method) for start in range(0, targets, size)
+        ]
+        return Matches(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def _block(self, start: int, stop: int) -> "Comparison":
+        own = {
+            name: getattr(self, name)[start:stop] for name in ("estimates", "excess", "doubt", "adjustment")
+        }
+        return replace(self, series=self.series.block(start, stop), **own)
 
     def described(self, places: Ints, blend: float) -> Matches:
         rows = np.arange(len(places))[:, None]

@@ -98,12 +98,12 @@ def _covered(records: Records, panel: Panel) -> Series:
 
 
 def _own(records: Records, cohort: Cohort, panel: Panel, whole: Series) -> Ints:
-    """A target is in the cohort if they share three successive points, or an id and one point."""
+    """A target is in the cohort if they share four successive points, or an id and two points."""
     own = panel.lookup.twins(whole)
     for row, label in enumerate(records.ids.tolist()):
         if (person := cohort.position(label)) is not None:
             theirs = panel.series.z[slice(*panel.series.starts[person : person + 2])]
             ours = whole.z[slice(*whole.starts[row : row + 2])]
-            if (np.abs(theirs - ours[:, None]) < 1e-6).any():
+            if np.count_nonzero(np.abs(theirs - ours[:, None]) < 1e-6) >= min(2, len(ours) or 2):
                 own[row] = person
     return own

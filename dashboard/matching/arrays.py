@@ -46,8 +46,16 @@ class Series:
         points = np.repeat(self.starts[people] - starts[:-1], counts) + np.arange(starts[-1])
         return Series(starts, self.time[points], self.z[points])
 
+    def block(self, start: int, stop: int) -> "Series":
+        """People `start` up to `stop`, without copying their points."""
+        starts = self.starts[start : stop + 1]
+        return Series(starts - starts[0], self.time[starts[0] : starts[-1]], self.z[starts[0] : starts[-1]])
+
     def where(self, keep: Mask) -> "Series":
-        return Series(np.concatenate([[0], np.cumsum(keep)])[self.starts], self.time[keep], self.z[keep])
+        kept = np.flatnonzero(keep)
+        before = np.zeros(len(keep) + 1, np.int32)
+        np.cumsum(keep, out=before[1:])
+        return Series(before[self.starts], self.time[kept], self.z[kept])
 
     def until(self, now: float) -> "Series":
         return self.where(self.time <= now + SAME_TIME)
@@ -57,4 +65,6 @@ class Series:
 
     def closest(self, time: float) -> Ints:
         """For each person the index of the point closest to `time`. Everyone must have a point."""
-        return np.lexsort((np.abs(self.time - time), self.person))[self.starts[:-1]]
+        gaps = np.abs(self.time - time)
+        least = np.flatnonzero(gaps == np.minimum.reduceat(gaps, self.starts[:-1]).repeat(self.counts))
+        return least[np.searchsorted(least, self.starts[:-1])]

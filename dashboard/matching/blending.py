@@ -58,9 +58,8 @@ def nearest(pd: Floats, md: Floats, blend: float, k: int, method: Method = "rank
     if method == "scaled" or len(pd) <= _SAMPLE:
         return smallest(mix(comparable(pd, method), comparable(md, method), blend), k)
 
-    # A match has a low rank on both distances, so only the front of each ranking is needed. With
-    # unrelated distances, k donors are expected to have a blended rank below this depth / 1.3.
-    depth = 1.3 * np.sqrt(2 * k * len(pd) * blend * (1 - blend)) + k
+    # A match has a low rank on both distances, so only the front of each ranking is needed.
+    depth = likely_depth(len(pd), blend, k)
     while True:
         by_pd, by_md = _at_least(pd, int(depth / blend)), _at_least(md, int(depth / (1 - blend)))
         both, in_pd, in_md = _common(by_pd, by_md)
@@ -70,6 +69,11 @@ def nearest(pd: Floats, md: Floats, blend: float, k: int, method: Method = "rank
         if len(both) == len(pd) or (len(best) == k and blended[best[-1]] < depth - 1):
             return both[best]
         depth *= 2
+
+
+def likely_depth(donors: int, blend: float, k: int) -> float:
+    """A blended rank that k donors very probably stay under, even if the two distances are unrelated."""
+    return 1.3 * np.sqrt(2 * k * donors * blend * (1 - blend)) + k
 
 
 def _flat_order(distances: Floats) -> Ints:

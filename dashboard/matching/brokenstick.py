@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from dashboard.matching.arrays import Floats, Ints, Series
+from dashboard.matching.triangular import backward, cholesky, forward
 
-_BLOCK = 20_000
+_BLOCK = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +27,19 @@ class BrokenStick:
 
     def estimate(self, series: Series) -> Floats:
         """(n, knots): each person's expected value at every knot, those in the future too."""
-        estimates = np.empty((len(self.knots), len(series))).T  # A knot's column is contiguous.
-        for rows, precision, evidence, onward in self._posteriors(series):
-            estimates[rows] = self.mean + np.linalg.solve(precision, evidence[..., None])[..., 0] @ onward
-        return estimates
+        estimates = np.empty((len(self.knots), len(series)))
+        for people, root, evidence, onward in self._posteriors(series):
+            estimates[:, people] = self.mean[:, None] + onward.T @ backward(root, forward(root, evidence))
+        return estimates.T
 
     def spread(self, series: Series, times: Floats) -> Floats:
         """(n, t): the SD of a new measurement around the estimate, at each person's (n, t) times."""
         variances = np.empty(times.shape)
-        for rows, precision, _, onward in self._posteriors(series):
-            wanted = basis(self.knots, times[rows])
-            known = wanted @ onward.T
+        for people, root, _, onward in self._posteriors(series):
+            wanted = basis(self.knots, times[people])
             unexplained = self.covariance - self.covariance[:, : len(onward)] @ onward
-            variances[rows] = (known * np.linalg.solve(precision, known.mT).mT).sum(axis=-1)
-            variances[rows] += ((wanted @ unexplained) * wanted).sum(axis=-1)
+            variances[people] = (forward(root, (wanted @ onward.T).T) ** 2).sum(axis=0).T
+            variances[people] += np.vecdot(wanted @ unexplained, wanted)
         return np.sqrt(variances + self.noise)
 
     def at(self, estimates: Floats, times: Any) -> Floats:
@@ -50,15 +50,18 @@ class BrokenStick:
         return values
 
     def _posteriors(self, series: Series) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
-        """Block by block, on just the knots that the points reach; `onward` regresses all knots on those."""
+        """Block by block: the Cholesky factors of V^-1, and B'(z - B mean) / noise.
+
+        Both cover only the knots that the points reach; `onward` regresses all knots on those.
+        """
         reached = int(locate(self.knots, series.time.max(initial=self.knots[0]))[0]) + 2
         prior = np.linalg.inv(self.covariance[:reached, :reached])
         onward = prior @ self.covariance[:reached]
         for start in range(0, len(series), _BLOCK):
-            block = series.take(np.arange(start, min(start + _BLOCK, len(series))))
-            departures = block.z - np.interp(block.time, self.knots, self.mean)
-            gram, evidence = cross_products(self.knots[:reached], block, departures)
-            yield slice(start, start + _BLOCK), gram / self.noise + prior, evidence / self.noise, onward
+            block = series.block(start, start + _BLOCK)
+            precision, evidence = cross_products(self.knots[:reached], block, self.mean, 1 / self.noise)
+            precision += prior[..., None]
+            yield slice(start, start + _BLOCK), cholesky(precision), evidence, onward
 
 
 def locate(knots: Floats, times: Any) -> tuple[Ints, Floats]:
@@ -74,16 +77,21 @@ def basis(knots: Floats, times: Any) -> Floats:
     return np.maximum(1 - np.abs((left + share)[..., None] - np.arange(len(knots))), 0)
 
 
-def cross_products(knots: Floats, series: Series, values: Floats) -> tuple[Floats, Floats]:
-    """Each person's B'B, (n, knots, knots), and B'values, (n, knots)."""
+def cross_products(knots: Floats, series: Series, mean: Floats, weight: float = 1) -> tuple[Floats, Floats]:
+    """Each person's weighted B'B, (knots, knots, n), and B'(z - B mean), (knots, n)."""
     people, size = len(series), len(knots)
     left, share = locate(knots, series.time)
-    cell, rest = series.person * np.intp(size) + left, 1 - share
+    cell, rest = left * people + series.person, 1 - share
+    departures = series.z - mean[left] - share * np.diff(mean)[left]
 
-    def total(offset: int, weights: Floats) -> Floats:
-        return np.bincount(cell + offset, weights, people * size).reshape(people, size).astype(float)
+    def total(values: Floats) -> Floats:
+        """Over each person's points between one knot and the next."""
+        return weight * np.bincount(cell, values, (size - 1) * people).reshape(size - 1, people)
 
-    gram = np.zeros((people, size * size))
-    gram[:, :: size + 1] = total(0, rest**2) + total(1, share**2)
-    gram[:, 1 :: size + 1] = gram[:, size :: size + 1] = total(0, rest * share)[:, :-1]
-    return gram.reshape(people, size, size), total(0, rest * values) + total(1, share * values)
+    gram, moments, lower = np.zeros((size, size, people)), np.zeros((size, people)), np.arange(size - 1)
+    gram[lower, lower] = total(rest * rest)
+    gram[lower + 1, lower + 1] += total(share * share)
+    gram[lower, lower + 1] = gram[lower + 1, lower] = total(rest * share)
+    moments[:-1] = total(rest * departures)
+    moments[1:] += total(share * departures)
+    return gram, moments

@@ -65,7 +65,7 @@ class _Step:
 
     @classmethod
     def on(cls, series: Series, knots: Floats, smoothing: float, variance: float) -> "_Step":
-        gram, moments = cross_products(knots, series, series.z)
+        gram, moments = (array.T.copy() for array in cross_products(knots, series, np.zeros(len(knots))))
         signature = gram.reshape(len(gram), -1) @ np.sqrt(np.arange(2, len(knots) ** 2 + 2))
         _, first, pattern, sizes = np.unique(signature, True, True, True)
         squares = float(series.z @ series.z)

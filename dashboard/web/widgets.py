@@ -25,6 +25,10 @@ def graph(id: str, figure: dict[str, Any] | None = None) -> dcc.Graph:
     return dcc.Graph(id=id, figure=figure or blank, config=GRAPH_CONFIG, responsive=True, className="graph")
 
 
+def plot(id: str, description: str, figure: dict[str, Any], height: int) -> html.Div:
+    return html.Div(graph(id, figure), style={"height": height}, role="img", **aria(label=description))
+
+
 def explain(term: str) -> html.Button:
     """A question mark that opens the glossary's entry (assets/help.js)."""
     return html.Button("?", className="help", **aria(label=f"Explain {term}"), **data(help=GLOSSARY[term]))

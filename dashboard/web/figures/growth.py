@@ -70,11 +70,11 @@ def _marks(forecast: Forecast, sheet: Sheet) -> list[Trace]:
     path, (bottom, top) = sheet.y(z, times), sheet.y_range
     now, then, width = times[0], times[-1], np.ptp(sheet.x_range)
     words = f"{situation.measure.words(forecast.value)} at {situation.axis.words(situation.age)}"
-    crowded, at_edge = then - now < width / 3, sheet.x_range[1] - then < width / 7
+    at_edge = sheet.x_range[1] - then < width / 7
     return [
         style.line([now, now], [bottom, top], FAINT, 1, "dot"),
         style.line([then, then], [bottom, top], FAINT, 1, "dot"),
-        style.label(now, bottom if crowded else top, " now", "top right" if crowded else "top center"),
+        style.label(now, bottom, " now", "top right"),
         style.label(then, top, words, "top left" if at_edge else "top center", INK),
         style.line(times, path, INK, 2.5, "dash", name="Forecast"),
         style.dots([then], path[-1:], INK, 13, "diamond"),

@@ -135,7 +135,7 @@ class Sheet:
         return [
             style.line([time, time], [lower, upper], MUTED, 3),
             style.dots([time], [middle], MUTED, 9, "square", hovertext=[words], hoverinfo="text"),
-            style.label(time, self.y_range[0], f"■ {words} ", "top left"),
+            style.label(self.x_range[0], self.y_range[1], f" ■ {words}", "bottom right"),
         ]
 
     def _own_traces(self) -> list[Trace]:

@@ -1,0 +1,24 @@
+"""`make benchmark` runs them all; `make benchmark ARGS="sliders fitting"` runs some."""
+
+import os
+import sys
+from importlib import import_module
+
+NAMES = (
+    "sliders",
+    "matching",
+    "fitting",
+    "interfaces",
+    "startup",
+    "load",
+    "reading",
+    "imputation",
+    "accuracy",
+)
+
+if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # One core for each contender.
+    for name in sys.argv[1:] or NAMES:
+        benchmark = import_module(f"tests.benchmarks.{name}")
+        print(f"## {benchmark.__doc__.splitlines()[0]}\n", flush=True)
+        benchmark.main()

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.errors import InputError
+from dashboard.growth.ages import AGE, Axis
+from dashboard.growth.background import target_height
+from dashboard.growth.child import Child, Measurement
+from dashboard.growth.measures import plain_measure
+from dashboard.growth.points import points_of
+from dashboard.growth.records import Records
+from dashboard.growth.references import reference_for
+from dashboard.growth.scales import OwnScale
+from dashboard.growth.screening import Status, screen
+from tests.simulated import tracking
+
+HEIGHT = reference_for("who", "height")
+
+
+def changed(child, index, **changes):
+    points = list(child.measurements)
+    points[index] = points[index].model_copy(update=changes)
+    return child.model_copy(update={"measurements": tuple(points)})
+
+
+def statuses(child, measure="height"):
+    return [point.status for point in points_of(child, reference_for("who", measure))]
+
+
+@pytest.mark.parametrize(
+    ("day", "position", "added"),
+    [
+        (730, "standing", 0.7),
+        (730, "lying", 0),
+        (731, "lying", -0.7),
+        (731, "standing", 0),
+        (730, None, 0),
+        (731, None, 0),
+    ],
+)
+@pytest.mark.parametrize("days_early", [0, 56])
+def test_position_is_corrected_by_the_corrected_age(day, position, added, days_early):
+    point = Measurement(measure="height", age=(day + days_early) / 365.25, value=86, position=position)
+    child = Child(sex="male", measurements=[point], covariates={"gestation_weeks": 40 - days_early / 7})
+    assert points_of(child, HEIGHT)[0].z == pytest.approx(HEIGHT.z(86 + added, day / 365.25, 1))
+
+
+@pytest.mark.parametrize(("weeks", "days"), [(28, 84), (36 + 6 / 7, 22), (37, 0), (42, 0)])
+def test_births_before_37_weeks_are_corrected_at_every_age(weeks, days):
+    points = points_of(tracking(0, [0.5, 3, 12], covariates={"gestation_weeks": weeks}), HEIGHT)
+    assert [(point.age - point.time) * 365.25 for point in points] == pytest.approx([days] * 3)
+
+
+def test_a_point_before_term_is_listed_but_not_used():
+    child = tracking(0, [0, 56 / 365.25], covariates={"gestation_weeks": 32})
+    assert statuses(child) == [Status.BEFORE_TERM, Status.USED]
+
+
+@given(age=st.floats(0, 10), z=st.floats(-4, 4))
+def test_grams_typed_as_kilograms_are_caught(age, z):
+    child = tracking(z, [age], measure="weight")
+    (point,) = points_of(
+        changed(child, 0, value=1000 * child.measurements[0].value), reference_for("who", "weight")
+    )
+    assert "grams" in point.problem
+
+
+@pytest.mark.parametrize(
+    ("measure", "low", "high"), [("height", -6, 6), ("weight", -6, 5), ("bmi", -5, 5), ("head", -5, 5)]
+)
+def test_implausible_points_are_left_out_unless_confirmed(measure, low, high):
+    for z, expected in (
+        (low - 0.1, Status.IMPLAUSIBLE),
+        (low + 0.1, Status.USED),
+        (high - 0.1, Status.USED),
+        (high + 0.1, Status.IMPLAUSIBLE),
+    ):
+        child = tracking(z, [1], measure=measure)
+        assert statuses(child, measure) == [expected]
+        assert statuses(changed(child, 0, confirmed=True), measure) == [Status.USED]
+
+
+@pytest.mark.parametrize("index", range(5))
+@pytest.mark.parametrize("slip", [-12, 12])
+def test_a_slip_of_the_pen_is_blamed_on_the_right_visit(index, slip):
+    child = tracking(0.3, [7, 7.25, 7.5, 7.75, 8])
+    wrong = changed(child, index, value=child.measurements[index].value + slip)
+    assert statuses(wrong) == [Status.INCONSISTENT if i == index else Status.USED for i in range(5)]
+    assert set(statuses(changed(wrong, index, confirmed=True))) == {Status.USED}
+
+
+def test_real_faltering_is_not_mistaken_for_an_error():
+    assert set(
+        statuses(tracking([1, 0, -1.5, -3, -3.5], [0, 0.1, 0.3, 0.6, 1], measure="weight"), "weight")
+    ) == {Status.USED}
+    assert set(statuses(tracking([0, -0.8, -1.6, -2.4], [6, 7, 8, 9]))) == {Status.USED}
+
+
+@given(st.lists(st.floats(-0.3, 0.3), min_size=2, max_size=5))
+def test_same_day_repeats_are_averaged_and_never_all_dropped(zs):
+    series = screen(Records.of(tracking(zs, [1.0] * len(zs))), HEIGHT).series(1)
+    assert series.z == pytest.approx([np.mean(zs)], abs=0.005)
+
+
+def test_a_wild_repeat_gives_way_to_the_one_that_fits():
+    series = screen(Records.of(tracking([0, 0, 3, 0], [0.5, 1, 1, 1.5])), HEIGHT).series(1)
+    assert series.z == pytest.approx([0, 0, 0], abs=0.005)
+
+
+def test_no_sex_is_assumed():
+    assert statuses(tracking(0, [1]).model_copy(update={"sex": None})) == [Status.NO_SEX]
+
+
+def test_target_height_is_half_the_parents_mean_z():
+    mother, father = HEIGHT.value([1, 2], 19, [0, 1]).tolist()
+    child = Child(sex="male", covariates={"mother_height_cm": mother, "father_height_cm": father})
+    found = target_height(child, "who")
+    assert (found.lower, found.value, found.upper) == pytest.approx(HEIGHT.value([-0.65, 0.75, 2.15], 19, 1))
+    assert target_height(Child(sex="male", covariates={"mother_height_cm": mother}), "who") is None
+
+
+def test_ages_are_read_with_their_units():
+    assert [AGE.parse(text, "now") for text in ("6w", "15m", "1,25 Y", "124d")] == pytest.approx(
+        [42 / 365.25, 1.25, 1.25, 124 / 365.25]
+    )
+    assert Axis("month").parse("24", "now") == 24
+    for axis, text in ((AGE, "15"), (AGE, "-1y"), (AGE, "soon"), (Axis("month"), "2y"), (AGE, float("nan"))):
+        with pytest.raises(InputError):
+            axis.parse(text, "now")
+
+
+@pytest.mark.parametrize(("draw", "logged"), [("normal", False), ("lognormal", True), ("geometric", True)])
+def test_a_cohort_s_own_scale_adapts_to_skew(draw, logged):
+    random = np.random.default_rng(0)
+    values = {
+        "normal": random.normal(50, 5, 500),
+        "lognormal": random.lognormal(0, 1, 500),
+        "geometric": random.geometric(0.2, 500) - 1.0,
+    }[draw]
+    scale = OwnScale.fit(plain_measure("x"), values)
+    assert (scale.shift is not None) == logged
+    assert scale.value(scale.z(values, 0, 0), 0, 0) == pytest.approx(values, abs=1e-9)
