@@ -8,6 +8,7 @@ from dash import ClientsideFunction, Dash, Input, dcc, html
 from dashboard.forecasting.settings import MAX_K, SIMILARITIES
 from dashboard.growth.references import REFERENCES
 from dashboard.web import picker
+from dashboard.web.entry import view as entry
 from dashboard.web.site import Site
 from dashboard.web.widgets import aria, choice, explain, field, switch
 
@@ -20,6 +21,7 @@ def layout(site: Site) -> html.Aside:
     child = [
         html.H2("Child", id="target-heading"),
         picker.layout(site),
+        entry.layout(),
         html.P(id="target-summary", className="quiet"),
         _slider("now", "Now", 0, 1, 1),
     ]
@@ -47,6 +49,7 @@ def layout(site: Site) -> html.Aside:
 
 def register(app: Dash, site: Site) -> None:
     picker.register(app, site)
+    entry.register(app, site)
     app.clientside_callback(
         ClientsideFunction("controls", "changed"),
         Input("target", "data"),

@@ -1,0 +1,1 @@
+"""The dialog in which a child is entered, edited, or opened from a file."""

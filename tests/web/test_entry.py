@@ -1,0 +1,261 @@
+import html
+import json
+import tempfile
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.cohorts.catalogue import Catalogue
+from dashboard.cohorts.cohort import About, Cohort
+from dashboard.errors import InputError
+from dashboard.formats.options import NO_OPTIONS, Ambiguous, ReadOptions
+from dashboard.formats.reading import read_frame
+from dashboard.formats.saved import dumps
+from dashboard.growth.child import Child, Measurement
+from dashboard.web.app import create_app
+from dashboard.web.entry.files import open_file
+from dashboard.web.entry.form import Cell, Form, form_of
+from dashboard.web.entry.kinds import GROWTH, kind_of
+from dashboard.web.entry.parsing import Parsed, in_units
+from dashboard.web.entry.pasting import paste
+from dashboard.web.entry.review import review
+
+CLEAN = (Path(__file__).parents[1] / "data/children/clean.csv").read_text()
+BLANK = form_of(Child(), GROWTH, "metric")
+
+
+def typed(*rows, details=(), **fields):
+    """A girl's form. A row is date or age, height, weight, head."""
+
+    def cells(texts, count):
+        return [{"text": t} if isinstance(t, str) else t for t in (*texts, *[""] * count)[:count]]
+
+    filled = {"sex": "female", "details": cells(details, 4), "rows": [cells(row, 4) for row in rows]}
+    return Form(**BLANK.model_dump() | filled | fields)
+
+
+def notes(form, reference="who"):
+    return {key: note.text for key, note in review(form, reference).notes.items()}
+
+
+def values(form):
+    parsed = Parsed(form)
+    assert set(parsed.errors) <= {"sex"}
+    return [(round(m.age * 365.25), m.measure, m.value) for m in parsed.child.measurements]
+
+
+measurements = st.builds(
+    Measurement,
+    measure=st.sampled_from(["height", "weight", "head", "bmi", "pulse"]),
+    age=st.floats(0, 25) | st.integers(0, 5).map(lambda days: days / 365.25),
+    value=st.floats(0.001, 300),
+    confirmed=st.booleans(),
+    position=st.sampled_from([None, "lying", "standing"]),
+)
+children = st.builds(
+    Child,
+    id=st.text(max_size=20),
+    sex=st.sampled_from(["female", "male"]),
+    birth_date=st.none() | st.dates(date(1950, 1, 1), date(2030, 1, 1)),
+    covariates=st.fixed_dictionaries(
+        {}, optional={"gestation_weeks": st.floats(22, 44), "mother_height_cm": st.floats(140, 200)}
+    ),
+    measurements=st.lists(measurements, min_size=1, max_size=12).map(
+        lambda found: tuple(sorted(found, key=lambda m: (m.age, m.measure, m.value)))
+    ),
+    time_column=st.sampled_from([None, None, "month"]),
+)
+
+
+@given(children, st.lists(st.sampled_from(["metric", "imperial"]), max_size=3))
+def test_a_child_comes_back_identical_however_often_the_units_are_switched(child, switches):
+    form = form_of(child, GROWTH, "metric")
+    for units in switches:
+        form = in_units(form, units)
+    assert review(Form.model_validate_json(form.model_dump_json()), "who").child == child
+
+
+def test_switching_units_converts_what_was_typed_and_keeps_what_is_unreadable():
+    form = in_units(typed(["0", "50,8", "3.5", "3x"], details=["32+4", "", "177.8"]), "imperial")
+    assert [cell.text for cell in form.rows[0]] == ["0", "20", "7.72", "3x"]
+    assert [cell.text for cell in form.details] == ["32+4", "", "70", ""]
+    assert [cell.text for cell in in_units(form, "metric").rows[0]] == ["0", "50.8", "3.5", "3x"]
+    assert values(typed(["0", "20", "7 lb 8 oz"], units="imperial")) == [
+        (0, "height", 50.8),
+        (0, "weight", 3.401943),
+    ]
+
+
+@given(
+    st.lists(st.text("0123456789.,/-+ wmyekg'", max_size=12) | st.text(max_size=8), min_size=9, max_size=9)
+)
+def test_any_text_gives_a_child_or_a_message_at_a_cell(texts):
+    found = review(typed(texts[:4], details=texts[4:8], birth_date=texts[8]), "cdc")
+    assert (found.child is None) == any(note.tone == "error" for note in found.notes.values())
+
+
+def test_an_unreadable_cell_spoils_no_other():
+    form = typed(["33d", "53,2", "4.1.5"], ["", "56.4"], ["soon"], details=["", "3210"])
+    found = notes(form)
+    assert found["0-1"] == "z −0.41 · centile 34"
+    assert "not a readable weight" in found["0-2"]
+    assert "Give this visit's date" in found["1-0"]
+    assert "not a date or an age" in found["2-0"]
+    assert "3210 kg is not possible" in found["detail-1"]
+    assert review(form, "who").child is None
+
+
+@pytest.mark.parametrize(
+    ("form", "field", "answer", "days"),
+    [
+        (typed(["04/05/2026", "55"], birth_date="2026-03-14"), "date_order", "dmy", 51),
+        (typed(["04/05/2026", "55"], birth_date="2026-03-14"), "date_order", "mdy", 22),
+        (typed(["6", "55"]), "age_unit", "weeks", 42),
+    ],
+)
+def test_what_cannot_be_told_is_asked_and_the_answer_can_be_changed(form, field, answer, days):
+    assert review(form, "who").child is None
+    answered = form.model_copy(update={"answers": ReadOptions(**{field: answer})})
+    assert values(answered) == [(days, "height", 55)]
+    assert [question.field for question in review(answered, "who").questions] == [field]
+
+
+def test_dates_need_a_whole_birth_date_that_comes_before_them():
+    assert "needs the birth date" in notes(typed(["2026-04-16", "53"]))["0-0"]
+    assert "no day" in notes(typed(["6w", "53"], birth_date="2026-03"))["birth_date"]
+    assert "before birth" in notes(typed(["2026-03-13", "53"], birth_date="2026-03-14"))["0-0"]
+    assert notes(typed(["04/05/2026", "53"], birth_date="14/03/2026"))["0-0"] == "4 May 2026 · 7 weeks"
+
+
+def test_without_a_sex_there_is_a_question_and_no_score():
+    found = notes(typed(["6w", "53"], sex=None))
+    assert "Which chart" in found["sex"] and "0-1" not in found
+
+
+def test_a_preterm_child_is_scored_at_its_labelled_corrected_age():
+    found = notes(typed(["0", "42"], ["89d", "53.2"], details=["32"]))
+    assert found["1-0"] == "2.9 months (5 weeks corrected)"
+    assert found["1-1"] == notes(typed(["33d", "53.2"]))["0-1"]
+    assert "before term" in found["0-1"] and "8 weeks" in found["detail-0"]
+
+
+def test_scores_follow_the_reference_and_stay_with_their_cells_in_any_order():
+    rows = [["9y", "135"], ["8y", "128"], ["9y", "134"]]
+    alone = [notes(typed(row), "cdc")["0-1"] for row in rows]
+    assert [notes(typed(*rows), "cdc")[f"{i}-1"] for i in range(3)] == alone
+    assert notes(typed(rows[0]), "who")["0-1"] != alone[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "reason"),
+    [
+        (["5y", "", "18000"], 2, "in grams"),
+        (["5y", "95"], 1, "does not fit"),
+        (["5y", "108", "37"], 2, "BMI"),
+    ],
+)
+def test_a_flagged_point_gives_its_reason_and_can_be_put_back(row, column, reason):
+    def note(row):
+        return review(typed(["4y", "102"], row, ["6y", "115"]), "who").notes[f"1-{column}"]
+
+    assert (note(row).tone, note(row).confirmable) == ("flag", True) and reason in note(row).text
+    assert note([*row[:column], Cell(text=row[column], confirmed=True)]).tone == "plain"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "33d\t50,8\t4,15\r\n61d\t55,88\t5\r\n",
+        "33d\t50.8\tlying\t4.15\n61d\t55.88\t\t5",
+        "33d\t50.8\t\t4.15\t\n61d\t55.88\t\t5\t",
+        "Gewicht (g)\tLeeftijd (dagen)\tLengte (mm)\n4.150\t33\t508\n5000\t61\t558,8",
+        "Growth\nLength (in);Wt;age_days\n20;4,15;33\n22;5;61",
+        "DOB\tDate (mm/dd/yyyy)\tHeight\tWeight\n2026-03-01\t04/03/2026\t50.8\t4.15\n\t05/01/2026\t55.88\t5",
+    ],
+)
+def test_a_paste_reads_the_same_with_or_without_headings(text):
+    expected = [(33, "height", 50.8), (33, "weight", 4.15), (61, "height", 55.88), (61, "weight", 5)]
+    assert values(paste(BLANK, text, 0, 0)[0]) == expected
+
+
+def test_pasted_visits_with_headings_are_added_and_bare_cells_overwrite():
+    form = typed(["0", "49"])
+    added, left = paste(form, "Age\tWeight (lb)\tWeight (oz)\tNurse\n6w\t9\t8\tAnn", 0, 0)
+    assert values(added) == [(0, "height", 49), (42, "weight", 4.309128)]
+    assert left == ["Columns not used: 'Nurse'."]
+    over, left = paste(added, "3,2\t34\t7\n4,4", 0, 2)
+    assert values(over) == [(0, "head", 34), (0, "height", 49), (0, "weight", 3.2), (42, "weight", 4.4)]
+    assert "past the last column" in left[0]
+
+
+def test_a_pasted_export_gives_the_child_of_the_file_and_two_children_are_refused():
+    from_file = open_file(CLEAN.encode(), NO_OPTIONS, None, Catalogue()).child(0)
+    assert Parsed(paste(BLANK, CLEAN, 0, 0)[0]).child == from_file
+    with pytest.raises(InputError, match="one child at a time"):
+        paste(BLANK, CLEAN.replace("example", "other", 1), 0, 0)
+    with pytest.raises(InputError, match="at most 5,000 visits"):
+        paste(BLANK, "6w\t55\n" * 6000, 0, 0)
+
+
+def test_a_patients_measures_stay_measures_where_they_do_not_change():
+    data = b"month,age_at_entry,albumin_g_dl,bilirubin_mg_dl\n0,50,3.5,1.1\n6,50,3.5,1.1\n"
+    opened = open_file(data, NO_OPTIONS, None, Catalogue())
+    patient = opened.child(0)
+    assert (patient.time_column, patient.covariates, opened.notes) == ("month", {"age_at_entry": 50}, [])
+    assert sorted(m.value for m in patient.measurements) == [1.1, 1.1, 3.5, 3.5]
+    assert open_file(dumps(patient).encode(), NO_OPTIONS, None, Catalogue()).child(0) == patient
+
+
+def test_a_growth_file_with_a_month_column_is_not_taken_for_a_liver_patient():
+    with pytest.raises(InputError, match="no ages"):
+        open_file(b"month,height_cm\n1,53\n2,56\n", NO_OPTIONS, None, Catalogue())
+
+
+def test_a_file_that_fits_two_kinds_is_asked_about():
+    rows = [{"id": i, "week": week, "egfr": 90 - i - week} for i in range(20) for week in range(3)]
+    records = read_frame(pd.DataFrame(rows), ReadOptions(time_column="week"))
+    catalogue = Catalogue(Cohort.of(records, About("kidney", "Kidney clinic")))
+    data = b"age_years,height_cm,week,egfr\n8,128,0,80\n9,134,52,75\n"
+    with pytest.raises(Ambiguous) as asked:
+        open_file(data, NO_OPTIONS, None, catalogue)
+    assert asked.value.choices == {"": "Growth, by age", "kidney": "Kidney clinic, by week"}
+    patient = open_file(data, NO_OPTIONS, "kidney", catalogue).child(0)
+    assert form_of(patient, kind_of(patient, catalogue), "metric").columns[1].label == "Egfr"
+    assert open_file(data, NO_OPTIONS, "", catalogue).child(0).time_column is None
+
+
+@pytest.fixture(scope="module")
+def client():
+    return create_app().server.test_client()
+
+
+def upload(client, data, **asked):
+    headers = {"X-Entry": json.dumps(asked)}
+    return client.post("/_entry/file", data=data, headers=headers, content_type="application/octet-stream")
+
+
+def test_an_upload_stays_in_memory_and_one_too_large_gets_a_message(client, monkeypatch):
+    large = CLEAN.encode() + b"\n" * 2_000_000
+    assert "html" in upload(client, CLEAN).json
+    with monkeypatch.context() as patch:
+        patch.setattr(tempfile, "_mkstemp_inner", None)
+        patch.setattr(tempfile, "TemporaryFile", None)
+        assert "Read 5 visits: height (5), weight (5)." in upload(client, large).json["report"]
+    assert "limit of 10 MB" in upload(client, b"x" * 10_000_001).json["problem"]
+
+
+def test_text_from_a_file_is_escaped(client):
+    markup = "<img src=x onerror=alert(1)>"
+    data = f"id,age_days,height_cm,{markup}\n{markup},0,50,a\nb,0,<b>,a\nb,9,51,a\n"
+    answer = upload(client, data, person=0).json
+    for part in (answer["html"], answer["report"]):
+        assert "<img" not in part and "<b>" not in part and html.escape(markup) in part
+
+
+@pytest.mark.parametrize("body", ["", "[]", '{"form": {"rows": [[]]}}', '{"form": {"covariates": ["a"]}}'])
+def test_a_malformed_request_gets_a_message(client, body):
+    assert client.post("/_entry/review", data=body, content_type="application/json").json["problem"]
