@@ -120,17 +120,16 @@ def test_tapping_steps_on_and_the_slider_follows_the_hand(page):
     expect(page.locator(".story .figures img")).to_have_count(10)
     page.get_by_role("button", name="Try it yourself").click()
 
-    slider, seen = page.get_by_role("slider", name="Grew like your child"), set()
+    slider = page.get_by_role("slider", name="Grew like your child")
+    first_curve = page.locator("#parents-graph .tracefuture .js-line").first
     slider.hover()
     box = slider.bounding_box()
     page.mouse.down()
-    for share in (0.35, 0.15, 0):
-        before = page.locator("#parents-graph .tracefuture").inner_html()
+    for share in (0.99, 0):
+        before = first_curve.get_attribute("d")
         page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-        page.wait_for_function("() => !parents.busy")
-        seen.add(before)
+        expect(first_curve).not_to_have_attribute("d", before)
     page.mouse.up()
-    assert len(seen) > 1
     expect(slider).to_have_attribute("aria-valuetext", "Grew like your child: 100%. Heading the same way: 0%")
     assert_same_numbers(page)
     expect(page.get_by_role("slider", name="Blend")).to_have_value("0")

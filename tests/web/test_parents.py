@@ -32,7 +32,7 @@ from dashboard.web.picker import EXAMPLES
 from dashboard.web.site import Site
 
 SITE = Site(Catalogue(), str, lambda: True)
-TRANSLATED = ["ar", "de", "es", "fr", "nl"]
+TRANSLATED = sorted(path.stem for path in LOCALES.glob("*.po"))
 JARGON = r"z-score|mahalanobis|donor|centile|\bSD\b|overweight|underweight|obes|stunt|normal|average"
 
 

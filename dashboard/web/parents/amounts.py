@@ -60,7 +60,7 @@ class Amounts:
     def mark(self, value: float) -> str:
         """A forecast, short enough for the edge of the chart."""
         if self._in_ounces:
-            return self.expected(value)
+            return f"\N{FIRST STRONG ISOLATE}{self.expected(value)}\N{POP DIRECTIONAL ISOLATE}"
         shown, decimals = self._rounded(value, rough=True)
         return self.tick(shown) if self.in_feet else self.language.number(shown, decimals)
 
@@ -114,7 +114,8 @@ class Amounts:
     def _in_two(self, count: float, per_large: int, large: str, small: str) -> str:
         whole, rest = divmod(count, per_large)
         first, second = self.language.quantity(whole, large), self.language.quantity(round(rest, 1), small)
-        return self.language.say("{large} {small}", large=first, small=second) if rest else first
+        both = self.language.say("{large} {small}", large=first, small=second)
+        return both.replace(" ", "\xa0") if rest else first
 
 
 def round_steps(low: float, high: float, steps: tuple[float, ...] = ()) -> list[float]:

@@ -150,7 +150,7 @@ def _other_measures(situation: Situation) -> list[html.P]:
     others, lines = [m for m in measures if m.in_sentence in wanted], []
     for measure in others:
         values = sorted((m.age, m.value) for m in known if m.measure == measure.name)
-        last = values[-(2 * LISTED // max(len(others), 2) or 1) :]
+        last = values[-(LISTED // len(others) or 1) :]
         listed = "; ".join(f"{_time(axis, age)}:\xa0{value:g}" for age, value in last)
         cut = "… " * (len(last) < len(values))
         lines.append(f"{measure.label} {measure.unit} by {axis.column or 'day'}: {cut}{listed}.")

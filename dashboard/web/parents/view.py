@@ -60,7 +60,7 @@ def _story(site: Site) -> html.Div:
         _step("alike-title", _text(html.P, "alike-text")),
         _step("onward-title", _text(html.P, "onward-text")),
         _step(
-            "headline", _text(html.Div, "outlook"), _ten(site), _text(html.P, "outside", "aside"), _doubts()
+            "headline", _doubts(), _text(html.Div, "outlook"), _ten(site), _text(html.P, "outside", "aside")
         ),
         _step("blend-title", _text(html.P, "blend-text"), _slider(), *_outlook_in_short()),
     ]
@@ -139,7 +139,7 @@ def _slider() -> html.Div:
 
 
 def _outlook_in_short() -> list[Any]:
-    return [_text(html.P, "headline", "lead"), _text(html.Div, "outlook", "aside"), _doubts()]
+    return [_text(html.P, "headline", "lead"), _doubts(), _text(html.Div, "outlook", "aside")]
 
 
 def _measurements() -> Any:
