@@ -73,7 +73,7 @@ class Estimates:
 
 
 def estimate(comparison: Comparison, settings: Settings, people: People | None = None) -> Estimates:
-    """`people` are the comparison's targets, whose covariates automatic k considers."""
+    """Automatic k reads the targets' covariates and other series from `people`."""
     if settings.k != "auto":
         return following(comparison, settings, None)
 

@@ -18,10 +18,11 @@ _NEAREST = (1, 2, 3, 4, 10, 50)
 
 
 def features_of(comparison: Comparison, matches: Matches, people: People | None) -> Features:
-    """Named columns. `people` are the comparison's targets; without them covariates are unknown."""
+    """Named columns. `people` are all the targets, of which the group is a part. None: covariates unknown."""
     found = _own_series(comparison) | _visits(comparison) | _closeness(comparison, matches)
     found["male"] = np.full(len(comparison.series), np.nan if comparison.sex == UNKNOWN else comparison.sex)
     if people is not None:
+        people = people.take(comparison.group.rows)
         found |= _named("covariate", people.covariates)
         for panel, series in people.companions.items():
             found |= _named(f"other {panel.scale.measure.name}", _raw(series, panel.scale))

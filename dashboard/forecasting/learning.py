@@ -53,7 +53,6 @@ class Choice:
 
 
 def choose(comparison: Comparison, people: People | None) -> Choice:
-    """`people` are the comparison's targets."""
     learning = learn(comparison.pool.candidates, comparison.time, comparison.settings)
     if learning.contest is None or not learning.won:
         return Choice(learning, [learning.fixed] * len(comparison.series))

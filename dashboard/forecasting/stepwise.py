@@ -40,11 +40,11 @@ def steps(direct: Estimates, settings: Settings) -> list[Step]:
 
 
 def step_times(comparison: Comparison) -> list[float]:
-    """Evenly spaced, as many as the usual donor has visits, without those that too few donors support."""
+    """Evenly spaced, as many as a faithful donor has visits, without those that too few donors support."""
     pool, end = comparison.pool, comparison.time
     candidates, enough = pool.candidates, min(MIN_DONORS, len(pool))
     visits = candidates.panel.series.take(pool.donors[:500]).after(candidates.now).until(end).counts
-    count = int(np.clip(np.ceil(np.median(visits)), 1, MOST_STEPS))
+    count = int(np.clip(np.percentile(visits, 75), 1, MOST_STEPS))
     times = []
     for time in np.linspace(candidates.now, end, count + 1)[1:-1].round(9).tolist():
         onward = replace(candidates, now=time)

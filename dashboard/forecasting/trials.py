@@ -72,7 +72,7 @@ def trials(everyone: Candidates, time: float, settings: Settings, fold: int | No
             yield Trials(
                 people[rows],
                 is_test[rows],
-                features_of(comparison, matches, targets.people.take(rows)),
+                features_of(comparison, matches, targets.people),
                 percentage_errors(
                     matches.outcomes, matches.distance, np.where(actual, actual, measured[rows])
                 ),

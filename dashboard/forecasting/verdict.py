@@ -47,7 +47,7 @@ def grounds(learning: Learning, contest: "Contest") -> list[str]:
     """The sentences that follow the verdict."""
     axis, learned = learning.axis, contest.learned
     gain, lower, upper = (f"{number:z.2f}".replace("-", "−") for number in contest.gain)
-    saved = f"Learning saves {gain} percentage points of error (95% interval {lower} to {upper})."
+    saved = f"The gain from learning is {gain} percentage points (95% interval {lower} to {upper})."
     return [
         saved if any(contest.gain) else f"The classifier gave every test {axis.person} the fixed policy.",
         f"{len(contest.training):,} training {axis.people} chose the classifier ({learned.classifier}, "
@@ -87,7 +87,7 @@ def _classifier_table(contest: "Contest") -> Table:
         f"{contest.fixed_training_error:.2f}%",
         f"{contest.fixed_errors.mean():.2f}%",
     ]
-    return ["Classifier", "Training error", "Test error"], [*rows, fixed]
+    return ["Classifier", "Cross-validated", "Test error"], [*rows, fixed]
 
 
 def figures(learning: Learning) -> dict[str, Any]:
