@@ -77,7 +77,7 @@ const controls = {
     page.write("target-summary", [state?.summary, controls.target?.about].filter(Boolean).join(" "));
     controls.announce("blend", wish.settings.blend.toFixed(2));
     controls.announce("k", String(state?.k?.used ?? wish.settings.k));
-    document.getElementById("k").disabled = wish.settings.k === "auto";
+    for (const id of ["k", "weights"]) document.getElementById(id).disabled = wish.settings.k === "auto";
     for (const id of controls.AGES) {
       controls.announce(id, state?.[id].short ?? "", state?.[id].words);
       document.getElementById(id).disabled = !(state?.[id].values.length > 1);
@@ -116,6 +116,13 @@ const controls = {
     page.write("target-heading", state.heading);
   },
 
+  clear() {
+    const none = { values: [], index: 0 };
+    const only = (value, label) => ({ options: [[value, label]], value });
+    const [measure, donors] = [only("height", "Height"), only(controls.AUTOMATIC, "Automatic")];
+    controls.follow({ now: none, forecast_age: none, measure, donors, heading: "Child" });
+  },
+
   store(id, data) {
     if (JSON.stringify(data) !== controls.stored[id]) page.set(id, { data });
     controls.stored[id] = JSON.stringify(data);
@@ -130,7 +137,7 @@ const controls = {
   listChildren(groups, chosen) {
     const picker = document.getElementById("picker");
     const listed = groups?.some(([, options]) => options.some(([value]) => value === chosen));
-    const extra = listed ? [] : [new Option(chosen.replace("/", " ") || "Choose an example…", chosen)];
+    const extra = listed ? [] : [new Option(chosen.replace("/", " ") || "Your own entry", chosen)];
     const lists = (groups ?? []).map(([label, options]) => {
       const list = Object.assign(document.createElement("optgroup"), { label });
       widgets.offer(list, options);

@@ -166,17 +166,8 @@ const entry = {
   /** Also empties what Explore keeps out of sight: its charts' backdrops and its last export. */
   clear() {
     entry.setTarget({ child: null, about: "" });
-    explore.show({ problem: "No child is open." }, "value");
-    for (const chart of Object.values(explore.charts)) {
-      Object.assign(chart, { key: "", backdrop: null, pixels: null });
-      for (const layer of [chart.paths, chart.texts]) layer.replaceChildren();
-      page.set(`${chart.name}-graph`, { figure: {} });
-    }
-    const [none, only] = [{ values: [], index: 0 }, (value, label) => ({ options: [[value, label]], value })];
-    const donors = only(controls.AUTOMATIC, "Automatic");
-    controls.follow({ now: none, forecast_age: none, measure: only("height", "Height"), donors, heading: "Child" });
-    page.write("outcome-heading", "Outcome");
-    page.set("export", { data: null });
+    explore.clear();
+    controls.clear();
     entry.sayCleared();
   },
 

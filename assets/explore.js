@@ -16,6 +16,14 @@ const explore = {
 
   forget: () => Object.assign(explore, { pinned: [], pointed: null }),
 
+  /** Leaves no trace of the child, without waiting for the server. */
+  clear() {
+    explore.show({ problem: "No child is open." }, "value");
+    for (const chart of Object.values(explore.charts)) chart.clear();
+    page.write("outcome-heading", "Outcome");
+    page.set("export", { data: null });
+  },
+
   show({ problem, explore: content }, display) {
     explore.charts ??= explore.start();
     const { charts = {}, texts = {}, warnings = [], matches = [], rows = [], reveals } = content ?? {};

@@ -40,6 +40,12 @@ class Overlay {
     this.draw();
   }
 
+  clear() {
+    Object.assign(this, { key: "", backdrop: null, pixels: null });
+    for (const layer of [this.paths, this.texts]) layer.replaceChildren();
+    page.set(`${this.name}-graph`, { figure: {} });
+  }
+
   draw() {
     if (!this.backdrop || !this.size?.width) return;
     const { xaxis, yaxis, margin } = this.backdrop.layout;

@@ -19,7 +19,7 @@ def infants(size, seed=0):
 
 
 def irregular(size, seed=0):
-    """Visits at any age up to 18, with gaps of years, heavy-tailed errors and an offset from the reference."""
+    """Visits at any age up to 18, with gaps of years, heavy-tailed errors and a shifted mean."""
     random = np.random.default_rng(seed)
     ages = np.sort(18 * random.random((size, 14)) ** 1.4, axis=1)
     gap = random.uniform(1, 14, (size, 1))

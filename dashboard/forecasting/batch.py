@@ -10,9 +10,10 @@ from dashboard.cohorts.cohort import Cohort
 from dashboard.errors import InputError
 from dashboard.forecasting.choosing import Offer, best_offer, panels_for
 from dashboard.forecasting.comparison import Comparison
-from dashboard.forecasting.estimates import FIELDS, estimate
+from dashboard.forecasting.estimates import FIELDS, Estimates, estimate
 from dashboard.forecasting.refusals import unusable
 from dashboard.forecasting.settings import Settings
+from dashboard.forecasting.stepwise import steps
 from dashboard.forecasting.targets import Group, Targets
 from dashboard.growth.records import Records
 
@@ -38,13 +39,18 @@ def forecast_all(
     table: dict[str, np.ndarray] = {"id": records.ids}
     table |= {name: np.full(len(records), np.nan) for name in ("age_years", *FIELDS, "chance")}
     table |= {name: np.full(len(records), "", object) for name in ("cohort", "error")}
+    if settings.k == "auto":
+        table |= {name: np.full(len(records), None) for name in ("k", "weights", "learned_won")}
+    if settings.stepwise:
+        table["stepwise"] = np.full(len(records), np.nan)
     done = len(errors)
     for number, targets in enumerate(prepared):
         for group in targets.groups(settings, choice == number):
             try:
                 for block in blocks(group, age - group.shift):
-                    found = estimate(Comparison.of(targets, block, age - group.shift, settings), settings)
-                    for name, column in (found.columns() | {"age_years": age}).items():
+                    comparison = Comparison.of(targets, block, age - group.shift, settings)
+                    found = estimate(comparison, settings, targets.people)
+                    for name, column in (_columns(found, settings) | {"age_years": age}).items():
                         table[name][block.rows] = column
                     table["cohort"][block.rows] = targets.cohort.about.name
                     done += len(block.rows)
@@ -61,6 +67,17 @@ def blocks(group: Group, time: float) -> Iterator[Group]:
     size = max(_MAX_CELLS // len(group.candidates.at(time)), 1)
     for start in range(0, len(group.rows), size):
         yield replace(group, rows=group.rows[start : start + size])
+
+
+def _columns(found: Estimates, settings: Settings) -> dict[str, Any]:
+    columns: dict[str, Any] = found.columns()
+    if choice := found.choice:
+        columns["k"] = np.count_nonzero(found.weights, axis=1)
+        columns["weights"] = [policy.weighting for policy in choice.policies]
+        columns["learned_won"] = choice.learning.won
+    if settings.stepwise:
+        columns["stepwise"] = steps(found, settings)[-1].value
+    return columns
 
 
 def _choices(

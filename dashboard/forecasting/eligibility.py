@@ -72,7 +72,7 @@ def _supported(candidates: Candidates, shift: float) -> tuple[float, ...]:
     last = panel.span[1] + panel.window(panel.span[1]) / 4
     return tuple(
         age
-        for age in _round_ages(panel)
+        for age in round_ages(panel)
         if now + panel.window(now) / 4 < age - shift <= last
         and np.count_nonzero(_mask(candidates, age - shift)) >= MIN_DONORS
     )
@@ -87,7 +87,7 @@ def _mask(candidates: Candidates, time: float) -> Mask:
     return _allowed(candidates) & candidates.panel.lookup.measured(*candidates.outcome_window(time))
 
 
-def _round_ages(panel: Panel) -> list[float]:
+def round_ages(panel: Panel) -> list[float]:
     if panel.axis.is_age:
         return _AGES.tolist()
     first, last = panel.span

@@ -177,6 +177,17 @@ class Forecast:
     def steps(self) -> list[Step]:
         return steps(self.estimates, self.settings)
 
+    @property
+    def corrected_settings(self) -> Settings:
+        """The same question in corrected ages, as a backtest asks it of every donor."""
+        situation, span = self.situation, self.settings.span_from
+        return self.settings.but(
+            now=situation.pool.candidates.now,
+            forecast_age=situation.comparison.time,
+            span_from=None if span is None else span - situation.shift,
+            stepwise=False,
+        )
+
     def range(self, level: int = 80, in_z: bool = False) -> tuple[float, float]:
         ranges = self.estimates.ranges_z if in_z else self.estimates.ranges
         lower, upper = ranges[0, LEVELS.index(level)].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 
 from dashboard.forecasting.caching import remembered
 from dashboard.forecasting.comparison import Comparison
-from dashboard.forecasting.eligibility import Candidates, _round_ages
+from dashboard.forecasting.eligibility import Candidates, round_ages
 from dashboard.forecasting.features import Features, features_of
 from dashboard.forecasting.histories import People
 from dashboard.forecasting.settings import Settings
@@ -64,7 +64,7 @@ def choose(comparison: Comparison, people: People | None) -> Choice:
 
 def learn(candidates: Candidates, time: float, settings: Settings) -> Learning:
     """At the default blend and distances, and at round ages, so that sliders and batches seldom relearn."""
-    ages = np.array([0, *_round_ages(candidates.panel)])
+    ages = np.array([0, *round_ages(candidates.panel)])
     now, then = (float(ages[np.abs(ages - age).argmin()]) for age in (candidates.now, time))
     everyone = Candidates(candidates.cohort, candidates.panel, candidates.now)
     # Rounding must not cost the people who were measured at just these ages.

@@ -1,7 +1,7 @@
 """Put targets on a cohort's scales, and sort them into groups that can share one pool of donors."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from dashboard.forecasting.eligibility import Candidates
 from dashboard.forecasting.histories import People, companions, covariates_for
 from dashboard.forecasting.settings import Settings
 from dashboard.growth.background import prematurity
-from dashboard.growth.records import UNKNOWN, Records
+from dashboard.growth.records import UNKNOWN, Observations, Records
 from dashboard.growth.screening import screen
 from dashboard.matching.arrays import SAME_TIME, Floats, Ints, Mask, Series
 from dashboard.matching.brokenstick import locate
@@ -51,7 +51,7 @@ class Targets:
         else:
             ages = np.broadcast_to(now, size)
         # Screened again without the future, which must not even decide what is plausible.
-        known = records.until(ages)
+        known = _with_steady_measures(records, cohort, panel).until(ages)
         people = People(
             _covered(known, panel),
             {other: _covered(known, other) for other in companions(cohort, panel)},
@@ -89,6 +89,15 @@ class Targets:
             Group(np.array(found), self.candidates(found[0], settings), key[1], int(key[-1]))
             for key, found in sorted(members.items())  # Groups of one now follow each other, for the caches.
         ]
+
+
+def _with_steady_measures(records: Records, cohort: Cohort, panel: Panel) -> Records:
+    """In a short file, a measure that happens not to change has been read as a covariate."""
+    visits, steady = records.observations.get(panel.scale.measure.name, Observations.of([], [], [])), {}
+    for name in records.covariates.keys() & cohort.measures:
+        values = records.covariates[name][visits.person]
+        steady[name] = replace(visits, value=values).take(np.isfinite(values))
+    return replace(records, observations=steady | records.observations)
 
 
 def _covered(records: Records, panel: Panel) -> Series:

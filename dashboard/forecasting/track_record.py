@@ -10,13 +10,9 @@ _SAMPLE = 500
 
 def stepwise_record(forecast: Forecast) -> dict[str, float] | None:
     """RMSEs in z at this forecast's ages, blend, k and weights. None if donors are too few to test."""
-    situation = forecast.situation
-    now, time = situation.pool.candidates.now, situation.comparison.time
-    settings = forecast.settings.but(
-        now=now, forecast_age=time, stepwise=True, span_from=None, threshold=None, link=None
-    )
+    settings = forecast.corrected_settings.but(stepwise=True, span_from=None, threshold=None, link=None)
     try:
-        result = backtest(situation.cohort, settings, sample=_SAMPLE)
+        result = backtest(forecast.situation.cohort, settings, sample=_SAMPLE)
     except InputError:
         return None
     summary = result.summary()

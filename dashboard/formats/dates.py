@@ -94,7 +94,7 @@ def settle_order(
     differing = [i for i in unsettled if len({_shown(getattr(readings[i], order)) for order in offered}) > 1]
     example = min(differing or unsettled, key=lambda i: any(isnan(getattr(readings[i], o)) for o in offered))
     shown = {order: _shown(getattr(readings[example], order)) for order in offered}
-    question = f"Is {quoted(texts[example])}{where(example)} {' or '.join(shown.values())}?"
+    question = f"Is {quoted(texts[example])}{where(example)} meant as {' or '.join(shown.values())}?"
     if not fitting:
         question = f"Some dates can only be day first, and others only month first. {question}"
     raise Ambiguous(

@@ -20,7 +20,8 @@ LME4 = """
 d <- read.table(file("stdin")); suppressMessages(library(lme4))
 terms <- paste(names(d)[-(1:2)], collapse = " + ")
 model <- as.formula(sprintf("V2 ~ 0 + %s + (0 + %s | V1)", terms, terms))
-cat(system.time(fit <- lmer(model, d, REML = FALSE, control = lmerControl(calc.derivs = FALSE)))[[1]], fixef(fit))
+took <- system.time(fit <- lmer(model, d, REML = FALSE, control = lmerControl(calc.derivs = FALSE)))
+cat(took[[1]], fixef(fit))
 """
 
 

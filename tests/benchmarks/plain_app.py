@@ -1,4 +1,4 @@
-"""The Explore view as a plain Dash app would do it: the same forecast, but every figure rebuilt on each move."""
+"""Explore as a plain Dash app: the same forecast, but every figure rebuilt on each move."""
 
 import sys
 

@@ -16,7 +16,8 @@ LARGEST_PLAIN = 10_000
 # Resolves `window.painted` just after the first frame that follows the redrawing of both charts.
 STOPWATCH = """() => {
     let start, finish, pending;
-    const drawn = () => --pending || requestAnimationFrame(() => setTimeout(() => finish(performance.now() - start)));
+    const stop = () => finish(performance.now() - start);
+    const drawn = () => --pending || requestAnimationFrame(() => setTimeout(stop));
     addEventListener("keydown", (event) => {
         [start, pending] = [event.timeStamp, 2];
         window.painted = new Promise((resolve) => (finish = resolve));

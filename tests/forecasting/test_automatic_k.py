@@ -56,11 +56,12 @@ def test_each_patient_gets_a_policy_of_their_own_which_the_settings_reproduce(cl
 
 
 def test_a_batch_gives_each_row_its_own_policy(clinic, newcomers):
-    # Without covariates, of which a batch is told nothing.
-    bare = newcomers[["id", "month", "egfr"]]
-    table = api.batch(bare, donors=clinic.cohort, k="auto", **KIDNEY)
-    singles = [api.match(bare, id=label, donors=clinic.cohort, k="auto", **KIDNEY) for label in table.id]
-    assert len({len(single.matches) for single in singles}) > 1
+    options = {"donors": clinic.cohort, "k": "auto", **KIDNEY}
+    table = api.batch(newcomers, stepwise=True, **options)
+    singles = [api.match(newcomers, id=label, **options) for label in table.id]
+    assert table.k.tolist() == [len(single.matches) for single in singles]
+    assert table.k.nunique() > 1
+    assert table.stepwise.tolist() == pytest.approx([single._found.steps[-1].value[0] for single in singles])
     for field in ("value", "matches_mean"):
         assert table[field].tolist() == pytest.approx([single.forecast[field] for single in singles])
 

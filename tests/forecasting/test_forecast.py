@@ -302,3 +302,14 @@ def test_a_change_of_unit_changes_no_match(factor, shift):
     first, second = (api.match(rows, donors=rows, **options) for rows in (table, other))
     assert first.matches.id.tolist() == second.matches.id.tolist()
     assert second.forecast["value"] == pytest.approx(first.forecast["value"] * factor + shift)
+
+
+def test_a_measure_that_stays_the_same_in_one_patient_s_file_still_counts():
+    visits = pd.DataFrame({"month": [0, 12, 24], "albumin_g_dl": [3.6, 3.4, 3.3], "bilirubin_mg_dl": 6.0})
+    options = {"time": "month", "measure": "albumin_g_dl", "forecast_age": 48}
+    steady, moving = (
+        api.match(rows, **options).forecast["value"]
+        for rows in (visits, visits.assign(bilirubin_mg_dl=[6, 6, 6.0001]))
+    )
+    assert steady == pytest.approx(moving, abs=1e-4)
+    assert steady < api.match(visits.drop(columns="bilirubin_mg_dl"), **options).forecast["value"] - 0.05

@@ -68,9 +68,7 @@ def test_who_s_test_survey_is_reproduced(measure, column):
 def test_rcpchgrowth_agrees(name, measure, first, last):
     random, chart = np.random.default_rng(0), reference_for(name, measure)
     ages, sexes = random.uniform(first, last, 300), random.integers(0, 2, 300)
-    # Past 3 SD rcpchgrowth keeps to the LMS curve where WHO prescribes a straight line.
-    widest = 3 if name == "who" and measure != "height" else 4
-    values = chart.value(random.uniform(-widest, widest, 300), ages, sexes)
+    values = chart.value(random.uniform(-4, 4, 300), ages, sexes)
     theirs = [
         sds_for_measurement(name, age, measure.replace("head", "ofc"), value, ("female", "male")[sex])
         for age, value, sex in zip(ages.tolist(), values.tolist(), sexes, strict=True)

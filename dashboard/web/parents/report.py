@@ -76,15 +76,9 @@ def report(forecast: Forecast) -> list[Any]:
 
 
 def accuracy(forecast: Forecast) -> str:
-    situation, settings = forecast.situation, forecast.settings
-    corrected = settings.but(
-        now=situation.pool.candidates.now,
-        forecast_age=situation.comparison.time,
-        stepwise=False,
-        span_from=None if settings.span_from is None else settings.span_from - situation.shift,
-    )
+    situation = forecast.situation
     try:
-        tested = backtest(situation.cohort, corrected)
+        tested = backtest(situation.cohort, forecast.corrected_settings)
     except InputError as error:
         return f"No backtest was possible. {error}"
     found = tested.summary()

@@ -17,12 +17,17 @@ def recommendation(result: Backtest, forecast: Forecast, estimate: Estimate) -> 
     blend, k = result.recommended(estimate)
     axis, summary = result.cohort.axis, result.summary(blend, k)
     error = summary["rmse" if estimate == "headline" else "plain_rmse"]
-    sentence = f"Blend {blend:g} with {k} matches gives the most alike matches whose error cannot be told from the best."
+    comparison = forecast.situation.comparison
+    start, end = map(axis.words, (comparison.pool.candidates.now, comparison.time))
+    sentence = (
+        f"Blend {blend:g} with {k} matches gives the most alike matches "
+        "whose error cannot be told from the best."
+    )
     basis = (
-        f"Tested on {len(result):,} held-out {axis.people} of {result.cohort.about.title}, from "
-        f"{axis.words(forecast.situation.pool.candidates.now)} to {axis.words(forecast.situation.comparison.time)}. "
-        f"There the error is {error.value:.2f} ± {error.se:.2f} SD, and the 80% range held "
-        f"{summary['coverage_80'].value:.0%} of outcomes. At least {FEWEST_RECOMMENDED} matches are always advised."
+        f"Tested on {len(result):,} held-out {axis.people} of {result.cohort.about.title}, from {start} "
+        f"to {end}. Its error is {error.value:.2f} ± {error.se:.2f} SD, and the 80% range held "
+        f"{summary['coverage_80'].value:.0%} of outcomes. Fewer than {FEWEST_RECOMMENDED} matches are "
+        "never recommended."
     )
     return [
         html.Div([html.H1(sentence), html.P([basis, explain("backtest")], className="quiet")]),
@@ -90,8 +95,9 @@ def chances(result: Backtest) -> html.Section | None:
     summary, name = result.summary(), "Chances given against how often they came true"
     brier, base = summary["brier"], summary["brier_of_base_rate"]
     verdict = (
-        f"The Brier score is {brier.value:.3f} ± {brier.se:.3f}, at blend 0.5 with 10 matches. Giving everyone "
-        f"the same chance scores {base.value:.3f}. The answer was yes for {result.cases.yes.sum():.0f} of {len(result):,}."
+        f"The Brier score is {brier.value:.3f} ± {brier.se:.3f}, at blend 0.5 with 10 matches. "
+        f"Giving everyone the same chance scores {base.value:.3f}. "
+        f"The answer was yes for {result.cases.yes.sum():.0f} of {len(result):,}."
     )
     rows = [(f"{given:.0%}", f"{seen.value:.0%}", count) for given, seen, count in result.calibration()]
     return card(

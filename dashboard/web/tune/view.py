@@ -95,23 +95,15 @@ def register(app: Dash, site: Site) -> None:
 
 
 def _backtest_for_a_moment(forecast: Forecast) -> Backtest:
-    situation, deadline = forecast.situation, time.monotonic() + _SLICE_SECONDS
-    span = forecast.settings.span_from
-    settings = forecast.settings.but(
-        now=situation.pool.candidates.now,
-        forecast_age=situation.comparison.time,
-        span_from=None if span is None else span - situation.shift,
-        blend=0.5,
-        k=10,
-        # A logit model that all the donors support may fail on nine tenths of them.
-        link=None if forecast.settings.link == "logit" else forecast.settings.link,
-    )
+    deadline, link = time.monotonic() + _SLICE_SECONDS, forecast.settings.link
+    # A logit model that all the donors support may fail on nine tenths of them; the default falls back.
+    settings = forecast.corrected_settings.but(blend=0.5, k=10, link=None if link == "logit" else link)
 
     def pause(share: float) -> None:
         if share < 1 and time.monotonic() > deadline:
             raise _Unfinished(share)
 
-    return backtest(situation.cohort, settings, grid=True, progress=pause)
+    return backtest(forecast.situation.cohort, settings, grid=True, progress=pause)
 
 
 def _progress(share: float) -> html.Div:
