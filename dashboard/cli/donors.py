@@ -37,15 +37,18 @@ def add(
     file: Annotated[Path | None, typer.Argument(help="CSV, xlsx or Parquet. None for a download.")] = None,
 ) -> None:
     """Check, clean, fit and store a cohort; or download smocc or berkeley-full."""
-    from dashboard.cohorts import importing
+    from dashboard.cohorts import importing, store
     from dashboard.formats.limits import COHORT_LIMITS
     from dashboard.formats.reading import read_path
 
     read = None if file is None else partial(read_path, file, reading.options(), COHORT_LIMITS)
+    replaces = name in store.stored()
     with progress_bar() as progress:
         imported = importing.add(name, read, progress)
     for line in imported.report:
         say(line)
+    if replaces:
+        say(f"It replaces the earlier '{name}'.")
 
 
 @app.command()

@@ -16,19 +16,21 @@ class Catalogue:
     """Notices imports and removals by other processes, so every worker offers the same cohorts."""
 
     def __init__(self, given: Cohort | None = None) -> None:
+        """`given` is the cohort to start with: one of those on offer anyway, or one read for this run."""
         self.given = given
+        self._extra = [given] if given and given.about.name not in {*SHIPPED, *store.stored()} else []
         self._opened: dict[Path, tuple[tuple[int, ...], Cohort | InputError]] = {}
         self._lock = Lock()
 
     def cohorts(self, name: str | None = None) -> list[Cohort]:
         """The one of that name, or all that can be opened."""
-        if self.given and name == self.given.about.name:
-            return [self.given]
+        if self._extra and name == self._extra[0].about.name:
+            return self._extra
         with self._lock:
             if name in SHIPPED:
                 return [shipped(name)]
             stored = self._stored(name)
-            found = [*map(shipped, SHIPPED)] if name is None else []
+            found = [*self._extra, *map(shipped, SHIPPED)] if name is None else []
         if isinstance(problem := stored.get(name or ""), InputError):
             raise InputError(str(problem), "donors")
         found += [cohort for cohort in stored.values() if isinstance(cohort, Cohort)]
@@ -36,7 +38,7 @@ class Catalogue:
             names = ", ".join(cohort.about.name for cohort in self.cohorts())
             advice = f" Download it with: peoplelikeme donors add {name}" if name in DOWNLOADS else ""
             raise InputError(f"There is no cohort named '{name}'. There are: {names}.{advice}", "donors")
-        return [self.given, *found] if self.given and name is None else found
+        return found
 
     def problems(self) -> dict[str, str]:
         """Stored cohorts that cannot be opened, and why."""
@@ -46,7 +48,7 @@ class Catalogue:
             }
 
     def _stored(self, name: str | None = None) -> dict[str, Cohort | InputError]:
-        paths = sorted(store.home().glob(f"*{store.SUFFIX}"))
+        paths = store.stored().values()
         self._opened = {path: opened for path, opened in self._opened.items() if path in paths}
         return {path.stem: self._open(path) for path in paths if name in (None, path.stem)}
 
@@ -55,7 +57,8 @@ class Catalogue:
             status = path.stat()
         except OSError:
             return InputError(f"The cohort '{path.stem}' cannot be read.")
-        version = (status.st_ino, status.st_mtime_ns, status.st_size)
+        # The time of the last change moves with a chmod or chown too, which may make the file readable.
+        version = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
         if path not in self._opened or self._opened[path][0] != version:
             try:
                 self._opened[path] = version, store.load(path)

@@ -1,23 +1,30 @@
 """Check, clean, fit and store a cohort."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dashboard.cohorts import store
 from dashboard.cohorts.cohort import MIN_DONORS, About, Cohort
 from dashboard.cohorts.panel import FIT_SIZE
-from dashboard.cohorts.public import DOWNLOADS, SHIPPED, fetch
+from dashboard.cohorts.public import DOWNLOADS, fetch
 from dashboard.errors import InputError
+from dashboard.formats.headings import may_identify
+from dashboard.formats.text import quoted
 from dashboard.growth.background import impossible_covariates
-from dashboard.growth.records import Records
+from dashboard.growth.records import Records, measure_named
 from dashboard.growth.references import REFERENCES
 from dashboard.growth.screening import Status
 
-Progress = Callable[[str, float], Any]
-"""Told what is about to be done, and the share of the work that is behind."""
+Reader = Callable[[], Records]
+
+
+class Step(NamedTuple):
+    doing: str
+    share: float
+    """Of the work that is behind."""
 
 
 @dataclass(frozen=True)
@@ -27,49 +34,66 @@ class Imported:
     """What was read and what was dropped. It may quote the file, so it is not stored."""
 
 
-def add(name: str, read: Callable[[], Records] | None, progress: Progress = lambda *_: None) -> Imported:
+def add(name: str, read: Reader | None, progress: Callable[[str, float], Any] = lambda *_: None) -> Imported:
     """Without `read`, the name must be one of the public downloads."""
+    work = steps(name, read)
+    while isinstance(step := next(work), Step):
+        progress(*step)
+    return step
+
+
+def steps(name: str, read: Reader | None) -> Iterator[Step | Imported]:
+    """Announces each step before taking it, and ends with the result. Only the last step writes."""
     store.path_of(name)
-    if name in SHIPPED:
-        raise InputError(f"'{name}' ships with the product. Choose another name.", "name")
     if read is None and name not in DOWNLOADS:
         raise InputError(
             f"Give a file for '{name}'. Only {' and '.join(DOWNLOADS)} can be downloaded.", "file"
         )
-    progress("Reading" if read else "Downloading", 0)
+    yield Step("Reading" if read else "Downloading", 0)
     records = read() if read else fetch(DOWNLOADS[name])
+    _refuse_calendar(records)
     report = list(records.notes)
     if odd := impossible_covariates(records):
-        report.append(f"Background values of {len(odd):,} are treated as unknown. {next(iter(odd.values()))}")
-    progress("Ordering", 0.3)
+        report.append(f"Impossible background values count as unknown ({len(odd):,}). {odd[min(odd)]}")
+    yield Step("Ordering", 0.3)
     cohort = Cohort.of(records, About(name, name) if read else DOWNLOADS[name].about, shows_ids=False)
     del records
-    _fit(cohort, progress)
+    sample = cohort.subset(np.arange(min(len(cohort), 5 * FIT_SIZE)))
+    for done, measure in enumerate(cohort.measures):
+        label = measure_named(measure, cohort.axis).in_sentence
+        yield Step(f"Fitting {label}", 0.4 + 0.5 * done / len(cohort.measures))
+        _fit(cohort, sample, measure)
     report += [_account(cohort, measure) for measure in cohort.screening_counts]
     if len(cohort) < MIN_DONORS or not cohort.fits:
         needed = f"A cohort needs at least {MIN_DONORS} {cohort.axis.people} with repeated measurements"
         raise InputError(" ".join([f"{needed}; this has {len(cohort):,} in all.", *report]), "file")
-    progress("Storing", 0.9)
+    yield Step("Storing", 0.9)
     store.save(cohort)
-    progress("Done", 1)
-    return Imported(cohort, [f"Stored {len(cohort):,} {cohort.axis.people} as '{name}'.", *report])
+    yield Imported(cohort, [f"Stored {len(cohort):,} {cohort.axis.people} as '{name}'.", *report])
 
 
-def _fit(cohort: Cohort, progress: Progress) -> None:
-    """Fits every measure on both references. Only measured values on WHO's keep their arrays."""
-    sample = cohort.subset(np.arange(min(len(cohort), 5 * FIT_SIZE)))
-    for done, measure in enumerate(cohort.measures):
-        progress(f"Fitting {measure}", 0.4 + 0.5 * done / len(cohort.measures))
-        for reference in REFERENCES:
-            stored = reference == "who" and measure in cohort.records.observations
-            if reference != "who" and not cohort.scale(measure, "who").measure.has_reference:
-                continue
-            if panel := (cohort if stored else sample).panel(measure, reference):
-                cohort.fits[measure, reference] = (panel.stick, *panel.folds)
+def _refuse_calendar(records: Records) -> None:
+    """A date written as a number, 20260314 or Excel's 46095, would pass for a time and be stored."""
+    column = records.axis.column
+    if column and may_identify(column) and all(o.age.min() > 1900 for o in records.observations.values()):
+        raise InputError(
+            f"The column {quoted(column)} holds calendar dates, which are never stored. "
+            "Use the time since each person's first visit instead.",
+            "time_column",
+        )
+
+
+def _fit(cohort: Cohort, sample: Cohort, measure: str) -> None:
+    """Fits on both references. Only measured values on WHO's keep their arrays."""
+    for reference in REFERENCES:
+        stored = reference == "who" and measure in cohort.records.observations
+        applies = reference == "who" or measure_named(measure, cohort.axis).has_reference
+        if applies and (panel := (cohort if stored else sample).panel(measure, reference)):
+            cohort.fits[measure, reference] = (panel.stick, *panel.folds)
 
 
 def _account(cohort: Cohort, measure: str) -> str:
-    counts, label = cohort.screening_counts[measure], cohort.scale(measure, "who").measure.label
-    dropped = "; ".join(f"{counts[s]:,} {s.reason}" for s in Status if s != Status.USED and counts[s])
-    few = "" if (measure, "who") in cohort.fits else " Too few are repeated to forecast from."
+    counts, label = cohort.screening_counts[measure], measure_named(measure, cohort.axis).label
+    dropped = "; ".join(f"{counts[s]:,} ({s.reason})" for s in Status if s != Status.USED and counts[s])
+    few = "" if any(measure in key for key in cohort.fits) else " Too few are repeated to forecast from."
     return f"{label}: {counts[Status.USED]:,} values used. Left out: {dropped or 'none'}.{few}"

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass
 from functools import cache
 from http.client import HTTPException
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from dashboard.cohorts.cohort import About, Cohort
@@ -46,6 +47,8 @@ SHIPPED = {
 class Download:
     about: About
     summary: str
+    offer: str
+    """What it adds, in few enough words to stand beside a slider."""
     reach: dict[str, float]
     """The age up to which it can forecast each measure."""
     url: str
@@ -61,9 +64,10 @@ DOWNLOADS = {
             "SMOCC (Netherlands)",
             "Herngreen et al. 1994, from the R package brokenstick",
             "MIT",
-            "Dutch infants born in 1988-89.",
+            "Dutch infants born in 1988-89. This extract holds no weights after birth.",
         ),
         "200 Dutch infants from birth to 2 years: length, gestation and birth weight",
+        "Reach 2 years with 200 Dutch infants.",
         {"height": 2},
         "https://raw.githubusercontent.com/growthcharts/brokenstick/"
         "fba3b43c39d57810c703eb08d0f01ba327d255a5/data/smocc_200.rda",
@@ -79,6 +83,7 @@ DOWNLOADS = {
             _BERKELEY_LIMITS,
         ),
         "136 Californian children from birth to 21 years: height and weight",
+        "Reach later ages with the full Berkeley study.",
         {"height": 18, "weight": 10, "bmi": 18},
         "https://raw.githubusercontent.com/statist7/sitar/"
         "b7174bb39020d723a87b7a8652e47cbf94a80ec6/data/berkeley.rda",
@@ -96,22 +101,27 @@ def shipped(name: str) -> Cohort:
 
 
 def fetch(download: Download) -> Records:
-    """Nothing is parsed unless its checksum is the published one."""
-    import rdata
+    """Nothing is parsed unless its checksum is the published one.
 
+    An error's first sentence stands alone where there is no room for the rest.
+    """
     try:
         with urlopen(download.url, timeout=20) as response:
             data = response.read(_MAX_DOWNLOAD)
+    except HTTPError as error:
+        error.close()
+        raise InputError(f"The download was refused (HTTP {error.code}). Nothing was changed.") from None
     except (OSError, HTTPException):
         raise InputError(
-            f"{download.about.title} could not be downloaded: this computer seems to be offline, or is not "
-            "allowed to reach GitHub. Nothing was changed."
+            f"This computer seems to be offline. {download.about.title} is downloaded from GitHub, which "
+            "could not be reached. Nothing was changed."
         ) from None
     if hashlib.sha256(data).hexdigest() != download.sha256:
-        raise InputError(
-            f"The download of {download.about.title} has the wrong checksum, so it was not used."
-        )
+        raise InputError("The download has the wrong checksum. It was not used, and nothing was changed.")
+    import rdata
+
     parsed = rdata.parser.parse_file(io.BytesIO(data), extension=".rda")
-    (frame,) = rdata.conversion.convert(parsed, default_encoding="ascii").values()
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "tbl_df": rdata.conversion.dataframe_constructor}
+    (frame,) = rdata.conversion.convert(parsed, classes, default_encoding="ascii").values()
     frame = frame.rename(columns=str)[["id", "sex", *download.columns]].rename(columns=download.columns)
     return read_frame(frame, ReadOptions(sex_codes="1m2f"))

@@ -8,11 +8,13 @@ import json
 import os
 import re
 import tempfile
+import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from platformdirs import user_data_path
@@ -20,6 +22,7 @@ from platformdirs import user_data_path
 from dashboard.cohorts.cohort import About, Cohort
 from dashboard.cohorts.lookup import Lookup
 from dashboard.cohorts.panel import Fit, Panel
+from dashboard.cohorts.public import SHIPPED
 from dashboard.errors import InputError
 from dashboard.growth.ages import Axis
 from dashboard.growth.records import Observations, Records
@@ -28,6 +31,8 @@ from dashboard.matching.brokenstick import BrokenStick
 
 FORMAT = 1
 SUFFIX = ".cohort"
+_ABANDONED_AFTER = 600
+"""Seconds. A draft that is still being written changes far more often."""
 
 
 def home() -> Path:
@@ -35,9 +40,17 @@ def home() -> Path:
 
 
 def path_of(name: str) -> Path:
+    """Where a cohort of this name may be stored."""
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
-        raise InputError("A cohort's name is up to 40 lower-case letters, digits, - or _.", "name")
+        raise InputError("A cohort's name is 1 to 40 lower-case letters, digits, - or _.", "name")
+    if name in SHIPPED:
+        raise InputError(f"The name '{name}' belongs to a cohort that ships with the product.", "name")
     return home() / f"{name}{SUFFIX}"
+
+
+def stored() -> dict[str, Path]:
+    """By name, whether or not they can be opened."""
+    return {path.stem: path for path in sorted(home().glob(f"[!.]*{SUFFIX}"))}
 
 
 def save(cohort: Cohort) -> None:
@@ -66,16 +79,8 @@ def save(cohort: Cohort) -> None:
         },
     )
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".importing-") as scratch:
-            draft = Path(scratch, path.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                with pa.ipc.new_file(file, table.schema) as writer:
-                    writer.write_table(table)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with _replacing(path) as file, pa.ipc.new_file(file, table.schema) as writer:
+            writer.write_table(table)
     except OSError as error:
         raise InputError(
             f"The cohort could not be stored: {error.strerror or error}. Those already stored are unchanged."
@@ -86,7 +91,13 @@ def load(path: Path) -> Cohort:
     import pyarrow as pa
 
     try:
-        table = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
+        path_of(path.stem)
+    except InputError as error:
+        raise InputError(f"Rename or remove the stored file '{path.name}'. {error}", "donors") from None
+    try:
+        # Windows would not let a mapped file be replaced or removed.
+        with (pa.OSFile if os.name == "nt" else pa.memory_map)(str(path)) as file:
+            table = pa.ipc.open_file(file).read_all()
         metadata = table.schema.metadata
         if int(metadata[b"format"]) > FORMAT:
             raise InputError(f"The cohort '{path.stem}' was stored by a later release. Upgrade to open it.")
@@ -101,18 +112,44 @@ def load(path: Path) -> Cohort:
         raise
     except PermissionError:
         raise InputError(f"The cohort '{path.stem}' belongs to another user and cannot be read.") from None
-    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException):
         pass
     raise InputError(f"The stored cohort '{path.stem}' is damaged. Import it again, or remove it.", "donors")
 
 
 def remove(name: str) -> None:
     try:
-        path_of(name).unlink()
+        path = stored().get(name) or path_of(name)
+        _sweep(name)
+        path.unlink()
     except FileNotFoundError:
         raise InputError(f"There is no imported cohort named '{name}'.", "name") from None
     except OSError as error:
         raise InputError(f"The cohort could not be removed: {error.strerror}.", "name") from None
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft for its owner's eyes only, which takes the place of `path` once it is whole."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _sweep(path.stem)
+    descriptor, draft = tempfile.mkstemp(".draft", f".{path.stem}.", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _sweep(name: str) -> None:
+    """Deletes what killed imports left: any draft of this cohort, and old drafts of the others."""
+    for draft in home().glob(".*.draft"):
+        with suppress(OSError):
+            if draft.name.startswith(f".{name}.") or time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
 
 
 def _arrays(cohort: Cohort) -> dict[str, np.ndarray]:

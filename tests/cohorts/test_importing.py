@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from dashboard import api
+from dashboard.cohorts import importing, store
+from dashboard.cohorts.catalogue import Catalogue
+from dashboard.cohorts.public import DOWNLOADS
+from dashboard.errors import InputError
+from dashboard.formats.options import ReadOptions
+from dashboard.formats.reading import read_frame
+from tests.cohorts.making import add, clinic, downloads_from, files, own_home, trial  # noqa: F401
+
+
+def people(cohort):
+    """Everyone's data, without labels, in an order that depends on nothing else."""
+    children = map(cohort.child, range(len(cohort)))
+    return sorted(
+        ([(m.measure, round(m.age, 6), round(m.value, 6)) for m in c.measurements], c.sex, str(c.covariates))
+        for c in children
+    )
+
+
+@pytest.mark.parametrize("name", DOWNLOADS)
+def test_a_download_equals_the_table_that_r_exported(shared, name):
+    with downloads_from(shared / "cohorts"):
+        importing.add(name, None)
+    (cohort,) = Catalogue().cohorts(name)
+    table = pd.read_csv(shared / f"cohorts/{name.replace('-', '_')}.csv")
+    assert (len(cohort), cohort.about) == (table.id.nunique(), DOWNLOADS[name].about)
+    assert people(cohort) == people(api.load_donors(table))
+    for measure, age in DOWNLOADS[name].reach.items():
+        child = clinic(1)[:3]
+        assert len(api.match(child, donors=name, measure=measure, forecast_age=age).matches) == 10
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"<p>Sign in", "wrong checksum"), (None, "HTTP 404")])
+def test_a_download_that_is_not_the_published_file_is_not_used(home, tmp_path, content, message):
+    if content:
+        (tmp_path / "smocc_200.rda").write_bytes(content)
+    with downloads_from(tmp_path), pytest.raises(InputError, match=message):
+        importing.add("smocc", None)
+    assert not home.exists()
+
+
+def test_the_report_counts_what_was_dropped():
+    table = clinic()
+    table.loc[2, "weight_kg"] *= 10
+    table.loc[8, "date"] = "2020-13-45"
+    table.loc[12:17, "sex"] = ""
+    report = add("clinic", table).report
+    assert report[0] == "Stored 60 children as 'clinic'."
+    assert any("date is unreadable" in line for line in report)
+    assert report[-2:] == [
+        "Height: 353 values used. Left out: 6 (the sex is unknown).",
+        "Weight: 352 values used. Left out: 6 (the sex is unknown); 1 (implausible for the age).",
+    ]
+
+
+@pytest.mark.parametrize("table", [clinic(19), clinic()[::6], clinic().assign(sex="")])
+def test_too_little_to_forecast_from_is_refused_and_the_earlier_cohort_stays(table):
+    add("clinic", clinic(30))
+    with pytest.raises(InputError, match="at least 20 children"):
+        add("clinic", table)
+    assert len(*Catalogue().cohorts("clinic")) == 30
+
+
+@pytest.mark.parametrize("name", ["", "../up", "Clinic", "a.b", "x" * 41, "line\n", "berkeley"])
+def test_a_bad_name_is_refused_before_the_file_is_read(name):
+    with pytest.raises(InputError, match="name"):
+        importing.add(name, lambda: pytest.fail("It was read."))
+    with pytest.raises(InputError, match="name"):
+        store.remove(name)
+
+
+@pytest.mark.parametrize("first_day", [46_095, 20_260_301])
+def test_dates_cannot_get_in_as_a_time_column(first_day):
+    table = trial().assign(visit_date=lambda t: t.pop("week") + first_day)
+    with pytest.raises(InputError, match="calendar dates"):
+        add("trial", table, ReadOptions(time_column="visit_date"))
+
+
+def test_progress_rises_and_only_the_last_step_writes(home):
+    shares = []
+    for step in importing.steps("clinic", lambda: read_frame(clinic())):
+        if isinstance(step, importing.Step):
+            shares.append(step.share)
+            assert not home.exists()
+    assert len(shares) > 3 and (np.diff(shares) > 0).all()
+    assert files(home) == ["clinic.cohort"]

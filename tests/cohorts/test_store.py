@@ -1,0 +1,204 @@
+import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from dashboard import api
+from dashboard.cohorts import panel, store
+from dashboard.cohorts.catalogue import Catalogue
+from dashboard.errors import InputError
+from dashboard.formats.options import ReadOptions
+from tests.cohorts.making import add, clinic, files, own_home, trial  # noqa: F401
+
+HERE = Path(__file__).parent
+CHILD = clinic(1, seed=9)[:3]
+PATIENT = trial(1, seed=9)[:3]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, signals and limits")
+
+
+def forbid_fitting(monkeypatch):
+    monkeypatch.setattr(panel, "fit_broken_stick", lambda *_: pytest.fail("It was fitted again."))
+
+
+def numbers(result):
+    return [*result.forecast.values(), *result.matches.pd, *result.matches.md]
+
+
+def import_in_a_process(name, sabotage):
+    script = f"from tests.cohorts.making import *\nimport os, resource\n{sabotage}\nadd({name!r}, clinic(90))"
+    return subprocess.run([sys.executable, "-c", script], cwd=HERE.parents[1], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("reference", ["who", "cdc"])
+@pytest.mark.parametrize("measure", ["height", "weight", "bmi"])
+def test_a_stored_cohort_forecasts_as_its_file_does_without_refitting(monkeypatch, measure, reference):
+    asked = {"forecast_age": "18m", "measure": measure, "reference": reference}
+    from_file = api.match(CHILD, donors=clinic(), **asked)
+    add("clinic", clinic().sample(frac=1, random_state=1))
+    forbid_fitting(monkeypatch)
+    assert numbers(api.match(CHILD, donors="clinic", **asked)) == pytest.approx(numbers(from_file), abs=1e-9)
+
+
+def test_so_does_one_on_another_time_axis(monkeypatch):
+    asked = {"time": "week", "measure": "crp_mg_l", "forecast_age": 24}
+    from_file = api.match(PATIENT, donors=trial(), **asked)
+    add("trial", trial(), ReadOptions(time_column="week"))
+    forbid_fitting(monkeypatch)
+    assert numbers(api.match(PATIENT, donors="trial", **asked)) == pytest.approx(numbers(from_file), abs=1e-9)
+
+
+def test_format_1_still_opens_and_forecasts(home, monkeypatch):
+    """The fixtures are made-up people, stored by the first release. Never remake them."""
+    shutil.copytree(HERE / "format1", home)
+    forbid_fitting(monkeypatch)
+    expected, catalogue = json.loads((home / "first_people.json").read_text()), Catalogue()
+    assert catalogue.problems() == {}
+    for name, first in expected.items():
+        (cohort,) = catalogue.cohorts(name)
+        child = cohort.child(0)
+        assert (len(cohort), child.id, child.sex) == (24, "D1", first["sex"])
+        assert child.covariates == first["covariates"]
+        assert [[m.measure, m.age, m.value] for m in child.measurements] == first["measurements"]
+    found = api.match(CHILD, donors="clinic", forecast_age="12m", same_sex=False)
+    assert (
+        found.forecast["lower_z"]
+        < found.measurements.query("measure == 'height'").z.mean()
+        < found.forecast["upper_z"]
+    )
+    found = api.match(PATIENT, donors="trial", time="week", measure="crp_mg_l", forecast_age=24)
+    assert found.forecast["value"] == pytest.approx(PATIENT.crp_mg_l[0] * np.exp(-24 / 40), rel=0.3)
+
+
+@posix_only
+def test_only_its_owner_can_read_it_whatever_the_umask(home):
+    before = os.umask(0)
+    try:
+        add("clinic", clinic())
+    finally:
+        os.umask(before)
+    assert [path.stat().st_mode & 0o777 for path in (home, *home.iterdir())] == [0o700, 0o600]
+
+
+@pytest.mark.parametrize("time_column", [None, "visit"])
+def test_it_holds_no_ids_names_dates_or_pickle(home, time_column):
+    table = clinic().assign(visit=lambda t: t.index % 6, hospital_number=lambda t: t.id.str[3:])
+    add("clinic", table, ReadOptions(time_column=time_column))
+    content = (home / "clinic.cohort").read_bytes()
+    for text in ("MRN", "Quirijn", "Zwartkruis", "2019-", "2020-"):
+        assert text.lower().encode() not in content.lower()
+    stored = pa.ipc.open_file(content).read_all()
+    assert json.loads(stored.schema.metadata[b"cohort"])["about"]["name"] == "clinic"
+    for column in stored.columns:
+        kind = column.type.value_type
+        assert pa.types.is_integer(kind) or pa.types.is_floating(kind)
+        values = column.chunk(0).values.to_numpy()
+        # Below any record number, and any date of these years counted in days.
+        assert np.abs(values[np.isfinite(values)]).max() < 1000
+
+
+@posix_only
+def test_a_killed_import_leaves_the_earlier_cohort_whole_and_drafts_do_not_pile_up(home):
+    add("clinic", clinic())
+    before = (home / "clinic.cohort").read_bytes()
+    for _ in range(2):
+        killed = import_in_a_process("clinic", "os.fsync = lambda _: os.kill(os.getpid(), 9)")
+        assert killed.returncode == -signal.SIGKILL
+    (draft,) = home.glob(".*")
+    assert draft.stat().st_mode & 0o777 == 0o600
+    assert (home / "clinic.cohort").read_bytes() == before
+    assert Catalogue().problems() == {}
+    store.remove("clinic")
+    assert files(home) == []
+
+
+def test_an_import_sweeps_up_old_drafts_but_not_one_that_is_being_written(home):
+    home.mkdir()
+    for name in (".old.x.draft", ".busy.x.draft"):
+        (home / name).touch()
+    os.utime(home / ".old.x.draft", (0, 0))
+    add("clinic", clinic())
+    assert files(home) == [".busy.x.draft", "clinic.cohort"]
+
+
+@posix_only
+def test_a_write_that_fails_halfway_changes_nothing(home):
+    add("clinic", clinic())
+    failed = import_in_a_process("clinic", "resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))")
+    assert "InputError: The cohort could not be stored: File too large" in failed.stderr
+    assert files(home) == ["clinic.cohort"]
+    assert len(*Catalogue().cohorts("clinic")) == 60
+
+
+def test_a_full_disk_is_named(home, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left on device"):
+        add("clinic", clinic())
+    assert files(home) == []
+
+
+def test_damage_anywhere_is_reported_or_harmless(tmp_path):
+    whole, path = (HERE / "format1/trial.cohort").read_bytes(), tmp_path / "trial.cohort"
+    original, rng, opened = store.load(HERE / "format1/trial.cohort"), np.random.default_rng(1), []
+    for place in rng.integers(len(whole), size=300):
+        path.unlink(missing_ok=True)
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ rng.integers(1, 256)]) + whole[place + 1 :])
+        with suppress(InputError):
+            opened.append(store.load(path))
+    assert len(opened) < 200  # Arrow writes the description twice, and pads.
+    for cohort in opened:
+        assert [cohort.child(i) for i in (0, 23)] == [original.child(i) for i in (0, 23)]
+
+
+@pytest.mark.parametrize("kept", [0, 5, 3000, -1])
+def test_a_cut_off_file_is_listed_as_damaged_and_spares_the_others(home, kept):
+    shutil.copytree(HERE / "format1", home)
+    (home / "trial.cohort").write_bytes((home / "trial.cohort").read_bytes()[:kept])
+    catalogue = Catalogue()
+    assert [cohort.about.name for cohort in catalogue.cohorts()][3:] == ["clinic"]
+    assert "'trial' is damaged" in catalogue.problems()["trial"]
+    with pytest.raises(InputError, match="damaged"):
+        catalogue.cohorts("trial")
+    store.remove("trial")
+    assert catalogue.problems() == {}
+
+
+def test_a_later_format_is_refused_with_advice(monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(store, "FORMAT", 2)
+        add("clinic", clinic())
+    assert "later release" in Catalogue().problems()["clinic"]
+
+
+@pytest.mark.parametrize("name", ["clinic copy", "berkeley"])
+def test_a_file_copied_in_under_an_impossible_name_can_be_removed(home, name):
+    home.mkdir()
+    shutil.copy(HERE / "format1/clinic.cohort", home / f"{name}.cohort")
+    assert "Rename or remove" in Catalogue().problems()[name]
+    assert [len(cohort) for cohort in Catalogue().cohorts()] == [197, 93, 312]
+    store.remove(name)
+    assert files(home) == []
+
+
+@pytest.mark.parametrize("start_with_it", [False, True])
+def test_a_running_catalogue_follows_imports_and_removals(start_with_it):
+    first = add("clinic", clinic()).cohort
+    catalogue = Catalogue(first if start_with_it else None)
+    (opened,) = catalogue.cohorts()[3:]
+    assert catalogue.cohorts("clinic") == [opened]
+    add("clinic", clinic(70))
+    assert [len(cohort) for cohort in catalogue.cohorts()[3:]] == [70]
+    store.remove("clinic")
+    assert len(catalogue.cohorts()) == 3
+    assert opened.child(59) == first.child(59)  # A request that is under way can finish.
