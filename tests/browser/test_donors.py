@@ -1,0 +1,153 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.cohorts import store
+from dashboard.web.app import create_app
+from tests.browser.driving import go_to, matches, pick, serious_violations, serving, wait_for_forecast
+from tests.cohorts.making import (  # noqa: F401
+    SHARED_SERVER,
+    SIGNED_IN,
+    add,
+    clinic,
+    downloads_from,
+    own_home,
+    trial,
+)
+
+
+@pytest.fixture
+def donors(blank_page, address):
+    blank_page.goto(f"{address}/donors")
+    blank_page.wait_for_selector("#cohort-curves .point")
+    return blank_page
+
+
+def submit(page, name, table):
+    content = table.to_csv(index=False).encode()
+    page.get_by_label("CSV, xlsx or Parquet file").set_input_files(
+        {"name": "Zwartkruis.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_label("Name", exact=True).fill(name)
+    press(page, "Import")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def told(page, text):
+    expect(page.locator("#donors-status")).to_contain_text(text)
+
+
+def test_each_cohort_shows_its_facts_and_any_donor_opens(donors):
+    detail = donors.locator("#cohort-detail")
+    expect(detail).to_contain_text("197 children, 8,810 measurements")
+    donors.get_by_role("button", name="Mayo Clinic").press("Enter")
+    for fact in ("Murtaugh", "LGPL-2", "312 patients", "transplantation", "Albumin (g/dL)"):
+        expect(detail).to_contain_text(fact)
+    donors.get_by_label("Measure shown").select_option(label="Bilirubin")
+    expect(detail).to_contain_text("Bilirubin (mg/dL)")
+    donors.get_by_role("button", name="Berkeley (California)").click()
+    expect(detail).to_contain_text("Age (years)")
+
+    label = donors.get_by_role("textbox", name="Donor's label")
+    donors.locator("#cohort-curves .point").nth(20).click(force=True)
+    expect(label).to_have_value(re.compile("boy|girl"))
+    label.fill("nobody")
+    label.press("Enter")
+    expect(donors.locator("#donor-problem")).to_contain_text("Nobody has that label")
+    label.fill(" Boy07")
+    label.press("Enter")
+    expect(donors.locator("#picker")).to_have_value("berkeley/boy07")
+    expect(donors.locator("#target-summary")).to_contain_text("Boy, 31 visits. From Berkeley")
+    expect(donors.locator("#headline")).to_be_visible()
+
+
+def test_an_import_asks_reports_and_shows_only_stand_in_labels(donors):
+    addresses, answers = [], []
+    donors.on("request", lambda request: addresses.append(request.url))
+    donors.on("requestfinished", lambda request: request.method == "POST" and answers.append(request))
+    press(donors, "Import")
+    told(donors, "Choose a file")
+    table = clinic().replace({"sex": {"male": "1", "female": "2"}}).rename(columns={"height_cm": "height"})
+    table.loc[2, "weight_kg"] *= 10
+    submit(donors, "Clinic", table)
+    for question, answer in (("which unit", "Centimetres"), ("Which sex", "1 is male and 2 is female")):
+        told(donors, question)
+        expect(donors.locator("#donors-status")).to_be_focused()
+        press(donors, answer)
+    told(donors, "1 (implausible for the age)")
+    expect(donors.locator("#cohort-detail")).to_contain_text("60 children")
+
+    donors.get_by_role("textbox", name="Donor's label").fill("d60")
+    press(donors, "Open in Explore")
+    expect(donors.locator("#details")).to_contain_text("in clinic")
+    assert all(re.fullmatch(r"D\d+", label) for label in matches(donors))
+    seen = [donors.content(), *addresses, *(request.response().text() for request in list(answers))]
+    assert not re.search("MRN77|Zwartkruis", "".join(seen))
+
+
+def test_replacing_and_removing_need_a_yes(blank_page, address, home):
+    page = blank_page
+    add("trial", clinic(30))
+    (home / "old.cohort").write_text("?")
+    page.goto(f"{address}/donors")
+    expect(page.locator("#cohort-list")).to_contain_text("'old' is damaged")
+    page.get_by_text("Not growth by age?").click()
+    page.get_by_role("textbox", name="Time column").fill("week")
+    submit(page, "trial", trial().rename(columns={"crp_mg_l": "<b>crp</b>"}))
+    told(page, "Replace the stored cohort 'trial'?")
+    assert serious_violations(page) == []
+    press(page, "Cancel")
+    assert len(store.load(home / "trial.cohort")) == 30
+    press(page, "Import")
+    press(page, "Replace")
+    told(page, "Stored 60 patients")
+    expect(page.locator("#cohort-curves")).to_contain_text("<b>crp</b>")
+    expect(page.locator("#picker option[value^='trial/']")).to_have_count(60)
+
+    for name, gone in (("trial", "Imported"), ("old", "damaged")):
+        press(page, f"Remove {name}")
+        told(page, f"Remove the stored cohort '{name}'?")
+        assert name in store.stored()
+        press(page, "Remove")
+        expect(page.locator("#cohort-list")).not_to_contain_text(gone)
+    expect(page.locator("#picker option[value^='trial/']")).to_have_count(0)
+    assert store.stored() == {}
+
+
+def test_explore_offers_a_download_and_says_when_it_is_offline(page, shared):
+    pick(page, "infant")
+    offer = page.locator("#download-offer")
+    expect(offer).to_contain_text("Reach 2 years")
+    offer.get_by_role("button").click()
+    expect(page.locator("#offer-text")).to_have_text("This computer seems to be offline.")
+    assert page.locator("#offer-text").evaluate("text => text.scrollHeight <= text.clientHeight + 1")
+    assert offer.bounding_box()["height"] < 36
+    with downloads_from(shared / "cohorts"):
+        offer.get_by_role("button").click()
+        expect(offer).to_contain_text("full Berkeley study")
+        page.get_by_role("slider", name="Forecast age").press("End")
+        expect(page.locator("#details")).to_contain_text("SMOCC")
+        go_to(page, "Donors")
+        page.locator("#downloads").get_by_role("button", name="Download Berkeley").click()
+        told(page, "Stored 136 children")
+    expect(page.locator("#downloads button")).to_have_count(0)
+
+
+def test_a_shared_server_names_the_commands_instead(blank_page):
+    add("clinic", clinic())
+    page = blank_page
+    page.set_extra_http_headers(SIGNED_IN)
+    with serving(create_app(hosting=SHARED_SERVER).server) as address:
+        page.goto(address)
+        wait_for_forecast(page)
+        pick(page, "infant")
+        page.get_by_role("link", name="See Donors").click()
+        page.get_by_role("button", name="clinic 60 children").click()
+        for command in ("add NAME FILE", "add smocc", "remove clinic"):
+            expect(page.locator(".donors")).to_contain_text(f"peoplelikeme donors {command}")
+        expect(page.locator("[data-wish], #cohort-import, #cohort-file")).to_have_count(0)
+        page.wait_for_selector("#cohort-curves .point")
