@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+APT_INSTALL := [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release && apt-get update -qq \
+	&& apt-get install -qq -y --no-install-recommends
 
-.PHONY: run test lint chromium benchmark
+.PHONY: run test lint chromium nginx benchmark
 
 run: .venv/installed
 	$(BIN)/peoplelikeme serve $(ARGS)
@@ -22,9 +24,13 @@ benchmark: chromium
 # Debian's Chromium where we may install it, otherwise Playwright's own.
 chromium: .venv/installed-for-tests
 	@command -v chromium || command -v chromium-browser || command -v google-chrome \
-		|| { [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release && apt-get update -qq \
-			&& apt-get install -qq -y --no-install-recommends chromium fonts-dejavu-core; } \
+		|| { $(APT_INSTALL) chromium fonts-dejavu-core; } \
 		|| $(BIN)/playwright install --with-deps chromium
+
+# For CI, since installing it may start a system service.
+nginx:
+	@command -v nginx || ls /usr/sbin/nginx 2>/dev/null || { $(APT_INSTALL) nginx openssl; } \
+		|| echo "nginx cannot be installed here, so the tests that need it will be skipped."
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

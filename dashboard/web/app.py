@@ -16,10 +16,11 @@ from dashboard.web.hosting import bodies, failures, guards, headers, signin, sta
 from dashboard.web.hosting.settings import Hosting
 from dashboard.web.site import Site
 
+# plotly.js comes first: while the browser starts it, the other scripts arrive and the cohorts are fitted.
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
-<body>{%app_entry%}{%config%}{%scripts%}<script src="PLOTLY"></script>{%renderer%}</body>
+<body>{%app_entry%}<script src="PLOTLY"></script>{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
 
 

@@ -84,6 +84,19 @@ class OtherScale(Strict):
     only_here: list[str]
 
 
+class Step(Strict):
+    age_years: float
+    value: float
+    z: float
+    matches: list[str]
+
+
+class Stepwise(Strict):
+    value: float
+    steps: list[Step]
+    held_out: dict[str, float] | None = Field(description="Its RMSE in z, beside that of one step.")
+
+
 class Report(Strict):
     """The same as `peoplelikeme match --json`."""
 
@@ -98,6 +111,8 @@ class Report(Strict):
     predictors: list[str]
     score: str = Field(description="What `pd` is a difference in.")
     other_scale: OtherScale | None = Field(description="Matches that differ on the other score scale.")
+    automatic_k: dict[str, Any] | None = Field(description="With k=auto: what was chosen, and the evidence.")
+    stepwise: Stepwise | None
     warnings: list[str]
     settings: Settings
     version: str

@@ -10,7 +10,8 @@ from typing import Any
 LOG = logging.getLogger("peoplelikeme")
 
 # Gunicorn's master reports on workers and sees no request. Its access log is off unless someone asks for it.
-_VERBATIM = {("gunicorn.error", "arbiter"), ("gunicorn.error", "sock"), ("gunicorn.access", "glogging")}
+_VERBATIM = {__name__, "gunicorn.arbiter", "gunicorn.sock", "gunicorn.access"}
+_WRAPPERS = {"logging", "gunicorn.glogging"}
 
 
 def failure(error: BaseException | None) -> None:
@@ -42,8 +43,12 @@ def withhold_messages() -> None:
 
 def _record(*arguments: Any, **options: Any) -> logging.LogRecord:
     record = logging.LogRecord(*arguments, **options)
-    if record.name != LOG.name and (record.name, record.module) not in _VERBATIM:
-        record.msg, record.args = f"{record.name} at {record.pathname}:{record.lineno} (text withheld)", ()
+    callers = (
+        (frame.f_globals.get("__name__"), line) for frame, line in traceback.walk_stack(sys._getframe(1))
+    )
+    module, line = next((caller for caller in callers if caller[0] not in _WRAPPERS), (None, 0))
+    if not {module, record.name} & _VERBATIM:
+        record.msg, record.args = f"Message from {module}, line {line} (text withheld)", ()
     if record.exc_info:
         record.exc_text, record.exc_info = describe(record.exc_info[1]), None
     return record

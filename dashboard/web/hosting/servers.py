@@ -37,6 +37,10 @@ def run_gunicorn(server: Any, listener: socket.socket, workers: int, on_start: C
     from gunicorn.app.base import BaseApplication
     from gunicorn.arbiter import Arbiter
 
+    def start_worker(_: Any) -> None:
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # The master decides what a closed terminal means.
+        on_start()
+
     settings = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -49,7 +53,7 @@ def run_gunicorn(server: Any, listener: socket.socket, workers: int, on_start: C
         "control_socket_disable": True,
         # Workers show that they are alive through an empty file, which must not need room on a disk.
         "worker_tmp_dir": "/dev/shm" if Path("/dev/shm").is_dir() else None,
-        "post_worker_init": lambda _: on_start(),
+        "post_worker_init": start_worker,
         "worker_int": lambda _: os._exit(0),  # On Ctrl-C. Otherwise Python would wait for every thread.
     }
     under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN

@@ -58,8 +58,7 @@ class Password:
         with suppress(BadData):
             self._signer.unsign(request.cookies.get(COOKIE, ""), max_age=SESSION_SECONDS)
             return None
-        sent = request.authorization
-        if sent and self._accepts(sent.get("password") or sent.token or ""):
+        if (sent := _sent_password()) and self._accepts(sent):
             return None
         if request.method == "GET" and request.path.rstrip("/") + "/" in self._views:
             return self._form(request.path, "", 401)
@@ -106,6 +105,14 @@ class Password:
         response = notice(self._hosting.prefix, "Sign in", problem, status, sign_in_to=view)
         response.www_authenticate = WWWAuthenticate("bearer")
         return response
+
+
+def _sent_password() -> str | None:
+    # Werkzeug would read a token with an equals sign as a list of parameters.
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return token.encode("latin-1", "replace").decode(errors="replace")
+    return request.authorization.get("password") if request.authorization else None
 
 
 def install(server: Flask, hosting: Hosting, views: list[str]) -> None:
