@@ -109,10 +109,12 @@ def _covered(records: Records, panel: Panel) -> Series:
 def _own(records: Records, cohort: Cohort, panel: Panel, whole: Series) -> Ints:
     """A target is in the cohort if they share four successive points, or an id and two points."""
     own = panel.lookup.twins(whole)
-    for row, label in enumerate(records.ids.tolist()):
-        if (person := cohort.position(label)) is not None:
-            theirs = panel.series.z[slice(*panel.series.starts[person : person + 2])]
-            ours = whole.z[slice(*whole.starts[row : row + 2])]
-            if np.count_nonzero(np.abs(theirs - ours[:, None]) < 1e-6) >= min(2, len(ours) or 2):
-                own[row] = person
+    namesakes = [cohort.position(label) for label in records.ids.tolist()]
+    rows = np.flatnonzero([person is not None for person in namesakes])
+    people = np.array([person for person in namesakes if person is not None], int)
+    ours, theirs = whole.take(rows), panel.series.take(people)
+    our_keys, their_keys = (1000.0 * each.person + np.round(each.z, 6) for each in (ours, theirs))
+    shared = np.isin(our_keys, their_keys)
+    same = np.bincount(ours.person, shared, len(rows)) >= np.clip(ours.counts, 1, 2)
+    own[rows[same]] = people[same]
     return own

@@ -25,7 +25,7 @@ class Measure:
     name: str
     label: str
     unit: str = ""
-    plausible_z: tuple[float, float] = (-math.inf, math.inf)
+    plausible_z: tuple[float, float] = (-6, 6)
     has_reference: bool = False
     linear_tails: bool = False
     """Whether WHO continues this measure linearly beyond 3 SD."""

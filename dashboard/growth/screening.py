@@ -32,7 +32,7 @@ class Status(IntEnum):
             "the sex is unknown",
             "before term, where the reference has no values",
             "past the last age of the reference",
-            "implausible for the age",
+            "implausibly high or low",
             "does not fit the measurements next to it",
         )[self]
 

@@ -16,7 +16,8 @@ def nearest_for_each(pd: Floats, md: Floats, blend: float, k: int, method: Metho
             (pd if blend else md) if pure else mix(comparable(pd, method), comparable(md, method), blend)
         )
         return np.argsort(blended, kind="stable")[:, :k]
-    places, settled = np.empty((len(pd), k), np.intp), np.zeros(len(pd), bool)
+    places: Ints = np.empty((len(pd), k), np.intp)
+    settled: Mask = np.zeros(len(pd), bool)
     if method == "ranked" and not pure and len(pd) > 1:
         places, settled = _from_fronts(pd, md, blend, k)
     for row in np.flatnonzero(~settled):
@@ -27,7 +28,7 @@ def nearest_for_each(pd: Floats, md: Floats, blend: float, k: int, method: Metho
 def _from_fronts(pd: Floats, md: Floats, blend: float, k: int) -> tuple[Ints, Mask]:
     """One try at `nearest`'s shortcut for all rows together, and the rows for which it is sure."""
     targets, donors = pd.shape
-    depth = 1.15 * likely_depth(donors, blend, k)
+    depth = 0.7 * likely_depth(donors, blend, k)  # Enough where the distances go together, as most do.
     by_pd, by_md = _Front(pd, depth / blend), _Front(md, depth / (1 - blend))
     row, place = np.divmod(np.flatnonzero(by_pd.inside & by_md.inside), donors)
     if not len(row):

@@ -1,5 +1,7 @@
 """One new target, a batch and the tuning grid, against the direct method on simulated children."""
 
+from copy import copy
+
 import numpy as np
 from scipy.stats import rankdata
 
@@ -62,26 +64,30 @@ def new_target(size):
     )
 
 
-def batch(children, donors, own_now):
-    """The direct method gets its table of same-sex donors ready made, and is timed on 200 calls."""
+def batch(children, donors, own_now, estimating=False):
+    """The direct method is timed on 200 calls, with a table of the same-sex donors.
+
+    That table comes ready made unless `estimating`, although each new now needs new histories.
+    """
     history, outcome = plain_table(donors // 2)
     cohort = simulated.cohort(simulated.infants(donors))
     forecast(simulated.infants(1, seed=9).child(), [cohort], SETTINGS)  # A stored cohort is already fitted.
     records = [simulated.infants(children, seed=seed + 1).until(0.6) for seed in range(3)]
-    ours, theirs = race(
-        lambda i: forecast_all(records[i], [cohort], SETTINGS.but(now=None if own_now else 0.61 + i / 100)),
-        lambda _: [direct(history, outcome, target) for target in history[:200]],
-        rounds=3,
-    )
+    stick, series = cohort.panel("height").stick, cohort.panel("height").series.block(0, donors // 2)
+
+    def one_at_a_time(_):
+        for target in history[np.arange(200) % len(history)]:
+            direct(stick.estimate(series.until(0.5))[:, :5] if estimating else history, outcome, target)
+
+    def together(i):
+        cold = copy(cohort)  # Fitted, but with no histories left from the last round.
+        forecast_all(records[i], [cold], SETTINGS.but(now=None) if own_now else SETTINGS)
+
+    ours, theirs = race(together, one_at_a_time, rounds=3)
     rates = children / ours, 200 / theirs
     now = "each child's last visit" if own_now else "the same for all"
-    return (
-        f"{children:,}",
-        f"{donors:,}",
-        now,
-        *(f"{rate:,.0f}" for rate in rates),
-        f"{rates[0] / rates[1]:.1f}",
-    )
+    case = f"{children:,}", f"{donors:,}", now, "estimated per call" if estimating else "ready made"
+    return *case, *(f"{rate:,.0f}" for rate in rates), f"{rates[0] / rates[1]:.1f}"
 
 
 def grid():
@@ -97,6 +103,14 @@ def grid():
 def main():
     headings = ["Donors", "Direct", "Ours", "Times faster", "Same matches", "Whole forecast", "At a new now"]
     print_table(headings, [new_target(size) for size in (200, 10_000, 100_000, 1_000_000)])
-    headings = ["Children", "Donors", "Now", "Ours per second", "Direct per second", "Times faster"]
-    print_table(headings, [batch(10_000, 10_000, False), batch(10_000, 10_000, True), batch(200, 200, False)])
+    headings = [
+        "Children",
+        "Donors",
+        "Now",
+        "Direct's histories",
+        "Ours per second",
+        "Direct per second",
+        "Times faster",
+    ]
+    print_table(headings, [batch(10_000, 10_000, *case) for case in ((False,), (True,), (True, True))])
     print_table(["One cold forecast", "The 11 by 8 grid", "Ratio"], [grid()])

@@ -78,7 +78,7 @@ def test_an_import_asks_reports_and_shows_only_stand_in_labels(donors):
         told(donors, question)
         expect(donors.locator("#donors-status")).to_be_focused()
         press(donors, answer)
-    told(donors, "1 (implausible for the age)")
+    told(donors, "1 (implausibly high or low)")
     expect(donors.locator("#cohort-detail")).to_contain_text("60 children")
 
     donors.get_by_role("textbox", name="Donor's label").fill("d60")

@@ -53,7 +53,7 @@ def test_the_report_counts_what_was_dropped():
     assert any("date is unreadable" in line for line in report)
     assert report[-2:] == [
         "Height: 353 values used. Left out: 6 (the sex is unknown).",
-        "Weight: 352 values used. Left out: 6 (the sex is unknown); 1 (implausible for the age).",
+        "Weight: 352 values used. Left out: 6 (the sex is unknown); 1 (implausibly high or low).",
     ]
 
 

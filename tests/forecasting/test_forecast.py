@@ -217,7 +217,7 @@ def test_a_preterm_child_is_forecast_like_a_younger_term_child(donors):
         (Child(sex="male"), {}, "no height measurement"),
         (INFANT, {"measure": "head"}, "No cohort has head circumference"),
         (tracking(0, [8]), {"forecast_age": 25}, "up to 19 years"),
-        (tracking(9, [0.3]), {}, "implausible"),
+        (tracking(9, [0.3]), {}, "implausibly"),
         (INFANT, {"donors": "berkeley"}, "begins at 12 months"),
         (tracking(0, EARLY, covariates={"gestation_weeks": 280}), {}, "gestation of 280 weeks"),
         (INFANT, {"same_term": True, "span_from": 2}, "span must start"),

@@ -259,3 +259,12 @@ def test_text_from_a_file_is_escaped(client):
 @pytest.mark.parametrize("body", ["", "[]", '{"form": {"rows": [[]]}}', '{"form": {"covariates": ["a"]}}'])
 def test_a_malformed_request_gets_a_message(client, body):
     assert client.post("/_entry/review", data=body, content_type="application/json").json["problem"]
+
+
+def test_a_wild_laboratory_value_is_flagged_and_can_be_put_back():
+    values = [Measurement(measure="albumin_g_dl", age=month, value=v) for month, v in ((0, 3.5), (6, 35))]
+    patient, catalogue = Child(time_column="month", measurements=values), Catalogue()
+    notes = review(form_of(patient, kind_of(patient, catalogue), "metric"), "who", catalogue.cohorts()).notes
+    assert [(note.text, note.confirmable) for note in notes.values() if note.text] == [
+        ("Left out: implausibly high or low", True)
+    ]

@@ -1,16 +1,19 @@
 """What the form says under each cell: a z-score and centile, an age, a flag, or why it cannot be read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from dashboard.cohorts.cohort import Cohort
 from dashboard.forecasting.wording import age_words, signed
 from dashboard.formats.options import NO_OPTIONS, Ambiguous
 from dashboard.growth.background import prematurity, target_height
 from dashboard.growth.child import FATHER_HEIGHT, GESTATION, Child
 from dashboard.growth.measures import BMI, GROWTH_MEASURES, WEIGHT
 from dashboard.growth.points import Point, points_of
-from dashboard.growth.records import Records
+from dashboard.growth.records import Records, measure_named
 from dashboard.growth.references import ReferenceName, centile_words, reference_for
+from dashboard.growth.scales import Scale
 from dashboard.growth.screening import Status
 from dashboard.web.entry.form import Form
 from dashboard.web.entry.parsing import Parsed
@@ -33,14 +36,15 @@ class Review:
     """None until every cell can be read."""
 
 
-def review(form: Form, reference: ReferenceName) -> Review:
+def review(form: Form, reference: ReferenceName, cohorts: Sequence[Cohort] = ()) -> Review:
+    """`cohorts` say what is plausible for a measure that has no growth reference."""
     parsed = Parsed(form)
     unanswered = (
         parsed if form.answers == NO_OPTIONS else Parsed(form.model_copy(update={"answers": NO_OPTIONS}))
     )
-    notes = (
-        _ages(parsed) | _scores(parsed, reference) | _target(parsed, reference) if form.axis.is_age else {}
-    )
+    notes = _scores(parsed, _scales(parsed.child, reference, cohorts))
+    if form.axis.is_age:
+        notes |= _ages(parsed) | _target(parsed, reference)
     notes |= {key: Note(message, "error") for key, message in parsed.errors.items()}
     questions = list((unanswered.questions | parsed.questions).values())
     return Review(notes, questions, None if parsed.errors else parsed.child)
@@ -62,11 +66,21 @@ def _ages(parsed: Parsed) -> dict[str, Note]:
     return {key: Note(" · ".join(parts)) for key, parts in texts.items()}
 
 
-def _scores(parsed: Parsed, reference: ReferenceName) -> dict[str, Note]:
-    if parsed.child.sex is None:
-        return {}
-    points = {name: points_of(parsed.child, reference_for(reference, name)) for name in GROWTH_MEASURES}
-    odd_bmi = {point.age: point for point in points[BMI.name] if point.status.can_be_confirmed}
+def _scales(child: Child, reference: ReferenceName, cohorts: Sequence[Cohort]) -> dict[str, Scale]:
+    scales: dict[str, Scale] = {}
+    plain = {m.measure for m in child.measurements if not measure_named(m.measure, child.axis).has_reference}
+    for cohort in sorted(cohorts, key=len):  # The largest has the last word.
+        for name in plain:
+            if cohort.axis == child.axis and (panel := cohort.panel(name)):
+                scales[name] = panel.scale
+    if child.axis.is_age and child.sex:
+        scales |= {name: reference_for(reference, name) for name in GROWTH_MEASURES}
+    return scales
+
+
+def _scores(parsed: Parsed, scales: dict[str, Scale]) -> dict[str, Note]:
+    points = {name: points_of(parsed.child, scale) for name, scale in scales.items()}
+    odd_bmi = {point.age: point for point in points.get(BMI.name, []) if point.status.can_be_confirmed}
     in_order = sorted(parsed.measurements.items(), key=lambda item: (item[1].age, item[1].value))
     notes = {}
     for name, found in points.items():
@@ -80,7 +94,9 @@ def _scores(parsed: Parsed, reference: ReferenceName) -> dict[str, Note]:
 
 
 def _note(point: Point, confirmed: bool) -> Note:
-    score = "" if point.z is None else f"z {signed(point.z)} · centile {centile_words(point.z)}"
+    score = ""
+    if point.z is not None and point.measure.has_reference:
+        score = f"z {signed(point.z)} · centile {centile_words(point.z)}"
     if point.status == Status.USED:
         return Note(score, confirmable=confirmed)
     if point.status.can_be_confirmed:

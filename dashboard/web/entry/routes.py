@@ -85,7 +85,7 @@ def _start(asked: Asked, site: Site) -> Answer:
 
 
 def _review(asked: Asked, site: Site) -> Answer:
-    found = review(asked.form, asked.reference)
+    found = review(asked.form, asked.reference, site.catalogue.cohorts())
     tones = [note.tone for note in found.notes.values()]
     counts = {"to correct": tones.count("error"), "flagged and left out": tones.count("flag")}
     return {

@@ -34,8 +34,8 @@ def _side_by_side(along: dict[float, Forecast]) -> html.Section:
         figure["data"] = [t | {"mode": "lines"} if "meta" in t else t for t in figure["data"]]
         chart = plot(f"tune-blend-{blend * 100:.0f}", f"{title}. {words}", figure, 300)
         panels.append(html.Div([html.H3(title), html.P(words, className="quiet"), chart]))
-    title = [f"This {found.situation.axis.person}'s matches", explain("distances")]
-    return card(title, html.Div(panels, className="three"))
+    heading = [f"This {found.situation.axis.person}'s matches", explain("distances")]
+    return card(heading, html.Div(panels, className="three"))
 
 
 def _turnover(forecast: Forecast, along: dict[float, Forecast]) -> html.Section:
