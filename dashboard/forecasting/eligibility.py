@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dashboard.cohorts.cohort import MIN_DONORS, Cohort
+from dashboard.cohorts.lookup import Lookup
 from dashboard.cohorts.panel import FOLDS, Panel
 from dashboard.forecasting.caching import remembered
 from dashboard.matching.arrays import SAME_TIME, Ints, Mask
@@ -84,7 +85,10 @@ def _eligible(candidates: Candidates, time: float) -> Ints:
 
 
 def _mask(candidates: Candidates, time: float) -> Mask:
-    return _allowed(candidates) & candidates.panel.lookup.measured(*candidates.outcome_window(time))
+    return _allowed(candidates) & _measured(candidates.panel.lookup, *candidates.outcome_window(time))
+
+
+_measured = remembered(lambda mask: len(mask) // 8)(Lookup.measured)
 
 
 def round_ages(panel: Panel) -> list[float]:

@@ -47,9 +47,7 @@ class Outlook:
 
     def adjust(self, predicted: Floats, level: Floats, covariates: Floats) -> Floats:
         """What the covariates add to the stick's prediction. Unknown ones must be finite."""
-        if not self.adjustment.helps:
-            return np.zeros(len(level))
-        return self.adjustment(np.array([predicted, level]).T, covariates)
+        return self.adjustment((predicted, level), covariates)
 
     def within_experience(self, covariates: Floats) -> Floats:
         """A target's covariates, limited to what was seen, since a slope says nothing beyond that."""

@@ -30,7 +30,6 @@ class Pool:
     outlook: Outlook
     donors: Ints
     """Positions in the cohort."""
-    unadjusted: Floats
     predicted: Floats
 
     def __len__(self) -> int:
@@ -54,7 +53,7 @@ class Pool:
         """(n, t): the donors' predictions at several future times."""
         histories = self.outlook.histories
         unadjusted = histories.stick.at(histories.estimates, times)[self.donors]
-        return unadjusted + np.outer(self.predicted - self.unadjusted, self.outlook.ramp(times))
+        return unadjusted + np.outer(self._adjustments(np.arange(len(self))), self.outlook.ramp(times))
 
     def history_distances(self, estimates: Floats, first_knot: int, similarity: Similarity) -> Floats:
         """(t, n), from targets' (t, knots) estimates, over the history from `first_knot` to now."""
@@ -64,6 +63,9 @@ class Pool:
         if similarity == "frechet":
             curves = histories.stick.at(histories.estimates, times)[self.donors]
             return np.array([frechet(curves, target, _FRECHET_STEP) for target in targets])
+        if similarity == "mahalanobis" and len(targets) == 1:
+            everyone = _mahalanobis(histories, self.candidates.panel, first_knot)
+            return _from_one_target(everyone, tuple(targets[0]))[None].take(self.donors, axis=1)
         return _metric(self, first_knot, similarity)(targets)
 
     def furthest(self, estimates: Floats, first_knot: int, people: Ints) -> float:
@@ -81,7 +83,13 @@ class Pool:
         series = self.candidates.panel.series.take(people)
         visit, observed = outcome_visits(series, histories.now, self.outlook.time)
         expected = (basis(histories.stick.knots, visit) * histories.estimates[people]).sum(axis=1)
-        return observed - expected - (self.predicted[places] - self.unadjusted[places])
+        return observed - expected - self._adjustments(places)
+
+    def _adjustments(self, places: Ints) -> Floats:
+        """What covariates added to these donors' predictions."""
+        histories = self.outlook.histories
+        unadjusted = histories.stick.at(histories.estimates[self.donors[places]], self.outlook.time)
+        return self.predicted[places] - unadjusted
 
 
 @remembered(lambda pool: len(pool.outlook.histories.level))
@@ -89,9 +97,9 @@ def pool_for(candidates: Candidates, time: float, known: tuple[bool, ...]) -> Po
     everyone = Candidates(candidates.cohort, candidates.panel, candidates.now)
     outlook = outlook_for(everyone, time, known, candidates.fold)
     histories, donors = outlook.histories, candidates.at(time)
-    unadjusted = histories.stick.at(histories.estimates, time)
-    adjusted = unadjusted + outlook.adjust(unadjusted, histories.level, histories.covariates)
-    return Pool(candidates, outlook, donors, unadjusted[donors], adjusted[donors])
+    predicted = histories.stick.at(histories.estimates, time)
+    predicted += outlook.adjust(predicted, histories.level, histories.covariates)
+    return Pool(candidates, outlook, donors, predicted[donors])
 
 
 @remembered(lambda metric: len(metric.norms))
@@ -105,6 +113,12 @@ def _metric(pool: Pool, first_knot: int, similarity: Similarity) -> Metric:
             curves[pool.donors], supervised_projection(examples, outcomes, histories.stick.noise)
         )
     return _mahalanobis(histories, pool.candidates.panel, first_knot).among(pool.donors)
+
+
+@remembered(len)
+def _from_one_target(everyone: Metric, target: tuple[float, ...]) -> Floats:
+    """To the whole cohort, so that another forecast age only has to pick its own donors out."""
+    return everyone(np.array(target))
 
 
 @remembered(lambda metric: len(metric.norms))

@@ -50,14 +50,19 @@ class Observations:
         return Observations(*(column[rows] for column in vars(self).values()))
 
     def in_order(self) -> "Observations":
-        """Sorted by person and age, whatever the order of the file was."""
-        step = np.diff(self.person)
-        if ((step > 0) | ((step == 0) & (np.diff(self.age) > 0))).all():
-            return self
-        found = self.take(np.argsort(self.person, kind="stable")) if (step < 0).any() else self
-        if ((np.diff(found.person) > 0) | (np.diff(found.age) > 0)).all():
+        """Sorted by person, age and value, whatever the order of the file was."""
+        found = (
+            self.take(np.argsort(self.person, kind="stable")) if (np.diff(self.person) < 0).any() else self
+        )
+        later = np.diff(found.age)
+        backward = (np.diff(found.person) == 0) & ((later < 0) | ((later == 0) & (np.diff(found.value) < 0)))
+        if not backward.any():
             return found
-        return found.take(np.lexsort((found.value, found.age, found.person)))
+        # Sorting on three keys is slow, so only for the people who need it.
+        order = np.arange(len(found.age))
+        rows = np.flatnonzero(np.isin(found.person, found.person[1:][backward]))
+        order[rows] = rows[np.lexsort((found.value[rows], found.age[rows], found.person[rows]))]
+        return found.take(order)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Improve a prediction with covariates, as far as cross-validation says that they help."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -43,9 +44,12 @@ class Adjustment:
         intercept, *on_base = -explained @ slopes
         return cls(float(intercept), np.array(on_base), slopes, left_out[:, best])
 
-    @property
-    def helps(self) -> bool:
-        return bool(self.on_covariates.any())
-
-    def __call__(self, base: Floats, covariates: Floats) -> Floats:
-        return self.intercept + base @ self.on_base + covariates @ self.on_covariates
+    def __call__(self, base: Iterable[Floats], covariates: Floats) -> Floats:
+        """`base` gives its columns one by one, which spares a large cohort a copy."""
+        if not self.on_covariates.any():
+            return np.zeros(len(covariates))
+        added = covariates @ self.on_covariates
+        for slope, column in zip(self.on_base, base, strict=True):
+            added += slope * column
+        added += self.intercept
+        return added

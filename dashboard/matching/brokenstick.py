@@ -44,10 +44,9 @@ class BrokenStick:
 
     def at(self, estimates: Floats, times: Any) -> Floats:
         """Read (n, knots) estimates at one time, giving (n,), or at (t,) times, giving (n, t)."""
-        left, share = locate(self.knots, times)
-        values = estimates[:, left] * (1 - share)
-        values += estimates[:, left + 1] * share
-        return values
+        left, _ = locate(self.knots, times)
+        needed = slice(left.min(), left.max() + 2)
+        return estimates[:, needed] @ basis(self.knots, times)[..., needed].T
 
     def _posteriors(self, series: Series) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
         """Block by block: the Cholesky factors of V^-1, and B'(z - B mean) / noise.

@@ -14,7 +14,7 @@ from tests.cohorts.making import clinic
     ("name", "measure", "column", "time", "step"),
     [
         ("berkeley", "height", "height_cm", "age_years", 1),
-        ("pbcseq", "albumin_g_dl", "albumin_g_dl", "month", 6),
+        ("pbcseq", "bilirubin_mg_dl", "bilirubin_mg_dl", "month", 6),
     ],
 )
 def test_follow_up_and_curves_are_those_of_the_file(name, measure, column, time, step):
