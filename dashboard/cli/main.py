@@ -1,6 +1,7 @@
 """Gathers the commands. Each imports its libraries when it runs, so that start-up stays quick."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -29,6 +30,8 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows has no minus sign otherwise.
     try:
         app(arguments, prog_name="peoplelikeme")
     except InputError as error:
