@@ -16,7 +16,7 @@ class Lookup:
     """All times, ascending."""
     visitors: Ints
     prints: Floats
-    """A fingerprint of every three successive points, ascending."""
+    """A fingerprint of every three successive points, or of the only two, ascending."""
     owners: Ints
 
     @classmethod
@@ -32,21 +32,23 @@ class Lookup:
         seen[self.visitors[slice(*np.searchsorted(self.times, [start, end], side="right"))]] = True
         return seen
 
-    def twins(self, targets: Series) -> Ints:
-        """For each target the person who shares most runs of three points with it, or -1."""
+    def lookalikes(self, targets: Series) -> Ints:
+        """For each target a person who alone shares a run of its points, or -1."""
         prints, target = _fingerprints(targets)
-        found = np.full(len(targets), -1)
         low, high = np.searchsorted(self.prints, prints), np.searchsorted(self.prints, prints, side="right")
         unique = high == low + 1  # A run that several people share identifies nobody.
         pairs, runs = np.unique(
             np.array([target[unique], self.owners[low[unique]]]), axis=1, return_counts=True
         )
-        order = np.argsort(runs, kind="stable")[np.count_nonzero(runs < 2) :]  # One run can be chance.
-        found[pairs[0, order]] = pairs[1, order]  # The last write wins.
+        found, order = np.full(len(targets), -1), np.argsort(runs, kind="stable")
+        found[pairs[0, order]] = pairs[1, order]  # The last write wins, so the most runs do.
         return found
 
 
 def _fingerprints(series: Series) -> tuple[Floats, Ints]:
     point = np.round(series.time, 2) * np.pi + np.round(series.z, 3)
     whole = series.person[2:] == series.person[:-2]
-    return (point[:-2] + np.e * point[1:-1] + np.sqrt(53) * point[2:])[whole], series.person[2:][whole]
+    threes = (point[:-2] + np.e * point[1:-1] + np.sqrt(53) * point[2:])[whole]
+    short = np.flatnonzero(series.counts == 2).astype(np.int32)
+    twos = point[series.starts[short]] + np.e * point[series.starts[short] + 1]
+    return np.concatenate([threes, twos]), np.concatenate([series.person[2:][whole], short])

@@ -1,5 +1,6 @@
 """Forecast every person in a set of records."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from dashboard.cohorts.cohort import Cohort
 from dashboard.errors import InputError
+from dashboard.forecasting.cautions import cautions
 from dashboard.forecasting.choosing import Offer, best_offer, panels_for
 from dashboard.forecasting.comparison import Comparison
 from dashboard.forecasting.estimates import FIELDS, Estimates, estimate
@@ -15,7 +17,10 @@ from dashboard.forecasting.refusals import unusable
 from dashboard.forecasting.settings import Settings
 from dashboard.forecasting.stepwise import steps
 from dashboard.forecasting.targets import Group, Targets
+from dashboard.growth.points import Point, points_in
 from dashboard.growth.records import Records
+from dashboard.growth.scales import Scale
+from dashboard.growth.screening import Status, screen
 
 _MAX_CELLS = 10_000_000
 """Targets times donors in one comparison, which bounds the memory that its distances can take."""
@@ -27,7 +32,7 @@ def forecast_all(
     settings: Settings,
     progress: Callable[[float], Any] = lambda share: None,
 ) -> dict[str, np.ndarray]:
-    """Columns with a row per person: `id`, the forecast's fields, `cohort`, and `error` if there is none."""
+    """Columns with a row per person: `id`, the forecast's fields and `warnings`, or else an `error`."""
     age = settings.forecast_age
     if age is None:
         raise InputError("Give a forecast age.", "forecast_age")
@@ -37,22 +42,25 @@ def forecast_all(
     choice = _choices(prepared, age, settings, errors)
 
     table: dict[str, np.ndarray] = {"id": records.ids}
-    table |= {name: np.full(len(records), np.nan) for name in ("age_years", *FIELDS, "chance")}
-    table |= {name: np.full(len(records), "", object) for name in ("cohort", "error")}
+    table |= {name: np.full(len(records), np.nan) for name in ("now", "age_years", *FIELDS, "chance")}
+    table |= {name: np.full(len(records), "", object) for name in ("cohort", "warnings", "error")}
     if settings.k == "auto":
         table |= {name: np.full(len(records), None) for name in ("k", "weights", "learned_won")}
     if settings.stepwise:
         table["stepwise"] = np.full(len(records), np.nan)
     done = len(errors)
     for number, targets in enumerate(prepared):
+        left_out = _left_out(records, targets.panel.scale, settings.now)
         for group in targets.groups(settings, choice == number):
             try:
                 for block in blocks(group, age - group.shift):
                     comparison = Comparison.of(targets, block, age - group.shift, settings)
                     found = estimate(comparison, settings, targets.people)
-                    for name, column in (_columns(found, settings) | {"age_years": age}).items():
+                    told = cautions(comparison, [left_out.get(row, ()) for row in block.rows.tolist()])
+                    about = {"now": group.candidates.now + group.shift, "age_years": age}
+                    texts = {"cohort": targets.cohort.about.name, "warnings": list(map(" ".join, told))}
+                    for name, column in (_columns(found, settings) | about | texts).items():
                         table[name][block.rows] = column
-                    table["cohort"][block.rows] = targets.cohort.about.name
                     done += len(block.rows)
                     progress(done / len(records))
             except InputError as error:
@@ -67,6 +75,16 @@ def blocks(group: Group, time: float) -> Iterator[Group]:
     size = max(_MAX_CELLS // len(group.candidates.at(time)), 1)
     for start in range(0, len(group.rows), size):
         yield replace(group, rows=group.rows[start : start + size])
+
+
+def _left_out(records: Records, scale: Scale, now: float | None) -> dict[int, list[Point]]:
+    screened = screen(records if now is None else records.until(now), scale)
+    rows, points = np.flatnonzero(screened.status != Status.USED), defaultdict(list)
+    for person, point in zip(
+        screened.person[rows].tolist(), points_in(screened, records, scale, rows), strict=True
+    ):
+        points[person].append(point)
+    return points
 
 
 def _columns(found: Estimates, settings: Settings) -> dict[str, Any]:

@@ -1,34 +1,57 @@
 """What a reader of a forecast should be told about it."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from dashboard.forecasting.comparison import Comparison
 from dashboard.forecasting.pool import Pool
+from dashboard.growth.ages import Axis
+from dashboard.growth.points import Point
+from dashboard.matching.arrays import SAME_TIME
 
 _CLEARLY_BEYOND = 0.25
 _SAMPLE = 5000
 
 
-def unlike_donors(comparison: Comparison) -> str | None:
-    """For a single target that lies outside the donors' experience, how it does."""
-    pool, axis = comparison.pool, comparison.pool.candidates.cohort.axis
+def cautions(comparison: Comparison, left_out: Sequence[Sequence[Point]]) -> list[list[str]]:
+    """For each target. `left_out` has its points that could not be used."""
+    candidates, shared = comparison.pool.candidates, [drop_out(comparison.pool), comparison.scoring.note]
+    now = candidates.now + SAME_TIME
+    return [
+        [*_left_out(points, candidates.cohort.axis, now), *filter(None, [unlike, *shared])]
+        for points, unlike in zip(left_out, unlike_donors(comparison), strict=True)
+    ]
+
+
+def unlike_donors(comparison: Comparison) -> list[str | None]:
+    """For each target that lies outside the donors' experience, how it does."""
+    pool, person = comparison.pool, comparison.pool.candidates.cohort.axis.person
     histories = pool.outlook.histories
-    level = histories.stick.at(comparison.estimates, histories.now)[0]
+    level = histories.stick.at(comparison.estimates, histories.now)
     levels = histories.level[pool.donors[:_SAMPLE]]
     beyond = level - np.clip(level, levels.min(), levels.max())
-    if abs(beyond) > _CLEARLY_BEYOND or abs(comparison.excess[0]) > 1:
-        return (
-            f"This {axis.person} measures {'less' if comparison.excess[0] + beyond < 0 else 'more'} than "
-            f"{'all' if beyond else 'nearly all'} the donors. The forecast assumes that the extra difference "
-            "stays; the matches' plain mean is too close to average."
+    found: list[str | None] = [None] * len(level)
+    for row in np.flatnonzero(pool.oddness(comparison.estimates, comparison.group.first_knot) > 1):
+        found[row] = (
+            f"No donor has a history like this {person}'s, so the forecast is less sure than it looks."
         )
-    # In q dimensions, two people drawn at random are a Mahalanobis distance of about sqrt(2 q) apart.
-    dimensions = len(histories.curve_times(comparison.group.first_knot))
-    if comparison.mahalanobis.min() > np.sqrt(2 * dimensions) + 0.5:
-        return (
-            f"No donor has a history like this {axis.person}'s, so the forecast is less sure than it looks."
+    for row in np.flatnonzero((np.abs(beyond) > _CLEARLY_BEYOND) | (np.abs(comparison.excess) > 1)):
+        side = "less" if comparison.excess[row] + beyond[row] < 0 else "more"
+        found[row] = (
+            f"This {person} measures {side} than {'all' if beyond[row] else 'nearly all'} the donors. The "
+            "forecast assumes that the extra difference stays; the plain mean is too close to average."
         )
-    return None
+    return found
+
+
+def _left_out(points: Sequence[Point], axis: Axis, now: float) -> Iterator[str]:
+    for reason in dict.fromkeys(point.problem for point in points):
+        alike = [point for point in points if point.problem == reason]
+        listed = ", ".join(f"{p.measure.words(p.value)} at {axis.words(p.age)}" for p in alike)
+        yield f"Left out: {listed}; {reason}."
+    if any(point.time > now and point.status.can_be_confirmed for point in points):
+        yield "The latest measurement is not used. Check it: if it is right, this forecast does not apply."
 
 
 def drop_out(pool: Pool) -> str | None:

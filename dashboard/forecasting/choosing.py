@@ -9,7 +9,7 @@ from dashboard.cohorts.panel import Panel
 from dashboard.errors import InputError
 from dashboard.forecasting.caching import remembered
 from dashboard.forecasting.eligibility import Candidates
-from dashboard.forecasting.refusals import OutOfReach, check_reach, not_covered, unusable
+from dashboard.forecasting.refusals import OutOfReach, check_reach, not_covered, unusable, what_would_work
 from dashboard.forecasting.settings import Settings
 from dashboard.forecasting.targets import Targets
 from dashboard.growth.ages import Axis
@@ -34,7 +34,11 @@ def panels_for(cohorts: Sequence[Cohort], axis: Axis, settings: Settings) -> lis
         return found
     label = measure_named(settings.measure, axis).in_sentence
     if any(settings.measure in cohort.measures for cohort in alike):
-        raise OutOfReach(f"Too few donors: {MIN_DONORS} with repeated {label} values are needed.", "donors")
+        sexless = axis.is_age and not any(cohort.knows_sex for cohort in alike)
+        needed = (
+            f"{MIN_DONORS} with repeated {label} values{' and a known sex' if sexless else ''} are needed"
+        )
+        raise OutOfReach(f"Too few donors: {needed}.", "donors")
     lacking = f"{named[0].about.title} has no" if len(named) == 1 else "No cohort has"
     others = ", ".join(sorted({name for cohort in alike for name in cohort.measures}))
     message = f"{lacking} {label} by {axis.column or 'age'}."
@@ -92,7 +96,8 @@ def supported_ages(offers: Sequence[Offer]) -> list[float]:
     axis = offer.candidates.cohort.axis
     raise OutOfReach(
         f"Too few donors: fewer than {MIN_DONORS} comparable {axis.people} were measured both by "
-        f"{axis.words(offer.candidates.now + offer.shift)} and at any one later {axis.column or 'age'}.",
+        f"{axis.words(offer.candidates.now + offer.shift)} and at any one later {axis.column or 'age'}. "
+        f"{what_would_work(offer.candidates, offer.shift)}",
         "donors",
     )
 

@@ -120,6 +120,10 @@ class Comparison:
         """Z-scores at the forecast age, in the measure's unit."""
         return self.pool.candidates.panel.scale.value(z, self.time, self.sex)
 
+    def published(self, z: Floats) -> Floats:
+        """Z-scores at the forecast age, as they are shown."""
+        return self.pool.candidates.panel.scale.published(z, self.time, self.sex)
+
     @cached_property
     def pd(self) -> Floats:
         """(t, n). Over a span of ages it is the root mean square of the differences."""

@@ -63,11 +63,15 @@ class Estimates:
 
     def columns(self) -> dict[str, Floats]:
         """The reported fields by name. `lower` and `upper` are the 80% range."""
-        found = {"value": self.value, "z": self.z, "matches_mean": self.matches_mean}
+        found = {
+            "value": self.value,
+            "z": self.comparison.published(self.z),
+            "matches_mean": self.matches_mean,
+        }
         for i, level in enumerate(LEVELS):
             ending = "" if level == 80 else f"_{level}"
             found[f"lower{ending}"], found[f"upper{ending}"] = self.ranges[:, i].T
-        found["lower_z"], found["upper_z"] = self.ranges_z[:, LEVELS.index(80)].T
+        found["lower_z"], found["upper_z"] = self.comparison.published(self.ranges_z[:, LEVELS.index(80)]).T
         found = {name: found[name] for name in FIELDS}
         return found if self.chance is None else found | {"chance": self.chance}
 

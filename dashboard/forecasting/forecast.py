@@ -8,7 +8,7 @@ import numpy as np
 
 from dashboard.cohorts.cohort import Cohort
 from dashboard.forecasting.caching import remembered
-from dashboard.forecasting.cautions import drop_out, unlike_donors
+from dashboard.forecasting.cautions import cautions, unlike_donors
 from dashboard.forecasting.choosing import Offer, best_offer, default_age, offers_for
 from dashboard.forecasting.comparison import Comparison, Matches
 from dashboard.forecasting.estimates import Estimates, following
@@ -89,25 +89,22 @@ class Situation:
 
     @cached_property
     def left_out(self) -> list[Point]:
-        return [point for point in self._known if point.problem]
+        """Up to now and, if nothing usable follows, after it: those are the latest news."""
+        return [point for point in (self._known if self.later else self.points) if point.problem]
 
     @cached_property
     def unlike_donors(self) -> str | None:
-        return unlike_donors(self.comparison)
+        return unlike_donors(self.comparison)[0]
 
     @cached_property
     def warnings(self) -> list[str]:
-        found = [self.unlike_donors, drop_out(self.pool), self.comparison.scoring.note]
-        for reason in dict.fromkeys(point.problem for point in self.left_out):
-            alike = [point for point in self.left_out if point.problem == reason]
-            listed = ", ".join(f"{self.measure.words(p.value)} at {self.axis.words(p.age)}" for p in alike)
-            found.append(f"Left out: {listed}; {reason}.")
+        (found,) = cautions(self.comparison, [self.left_out])
         if any(point.status == Status.PAST_REFERENCE for point in self.points):
             found.append(reference_end(self.scale))
-        if len(self.used) + len(self.left_out) < len(self._known):
+        if len(self.used) < sum(not point.problem for point in self._known):
             start = self.axis.words(self.pool.candidates.panel.span[0])
             found.append(f"{self.cohort.about.title} begins at {start}; earlier measurements are not used.")
-        return [warning for warning in found if warning]
+        return found
 
     @cached_property
     def fan_spread(self) -> tuple[Floats, Floats]:
@@ -155,7 +152,7 @@ class Forecast:
 
     @property
     def z(self) -> float:
-        return float(self.estimates.z[0])
+        return float(self.situation.comparison.published(self.estimates.z)[0])
 
     @property
     def value(self) -> float:

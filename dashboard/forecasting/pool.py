@@ -68,6 +68,14 @@ class Pool:
             return _from_one_target(everyone, tuple(targets[0]))[None].take(self.donors, axis=1)
         return _metric(self, first_knot, similarity)(targets)
 
+    def oddness(self, estimates: Floats, first_knot: int) -> Floats:
+        """(t,): how much further each target's history lies from the average than any donor's, in MD."""
+        histories = self.outlook.histories
+        metric = _mahalanobis(histories, self.candidates.panel, first_knot)
+        curves = histories.stick.at(estimates, histories.curve_times(first_knot))
+        own = np.linalg.norm((curves - metric.centre) @ metric.projection, axis=1)
+        return own - np.sqrt(metric.norms[self.outlook.learned_from].max())
+
     def furthest(self, estimates: Floats, first_knot: int, people: Ints) -> float:
         """The largest Mahalanobis distance from one target to these people of the cohort, eligible or not."""
         histories = self.outlook.histories

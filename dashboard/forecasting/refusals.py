@@ -1,5 +1,7 @@
 """Why a target cannot be forecast, in words that say what would work."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dashboard.cohorts.cohort import MIN_DONORS
@@ -68,8 +70,10 @@ def check_reach(candidates: Candidates, shift: float, age: float) -> None:
 
 def what_would_work(candidates: Candidates, shift: float) -> str:
     axis, ages = candidates.cohort.axis, candidates.supported(shift)
+    if not ages and replace(candidates, sex=None, preterm=None).supported(shift):
+        return "There would be enough without exact matching on sex or preterm birth."
     if not ages:
-        return "No later age has enough; another cohort may."
+        return "Another cohort may have enough."
     if len(ages) <= 6:
         return f"These would work: {', '.join(map(axis.words, ages))}."
     return f"Its donors reach from {axis.words(ages[0])} to {axis.words(ages[-1])}."

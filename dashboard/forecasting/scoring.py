@@ -66,7 +66,7 @@ def _fitted(pool: Pool, sex: int, threshold: Threshold | None, link: Link | None
     if threshold is None:
         return Scoring(pool, glm)
 
-    z = threshold.value if threshold.in_sd else float(scale.z(threshold.value, outlook.time, sex))
+    z = float((scale.modelled if threshold.in_sd else scale.z)(threshold.value, outlook.time, sex))
     if not np.isfinite(z):
         raise InputError(
             f"{threshold.value:g} is not a possible {scale.measure.in_sentence}.", threshold.side

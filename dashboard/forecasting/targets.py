@@ -107,14 +107,23 @@ def _covered(records: Records, panel: Panel) -> Series:
 
 
 def _own(records: Records, cohort: Cohort, panel: Panel, whole: Series) -> Ints:
-    """A target is in the cohort if they share four successive points, or an id and two points."""
-    own = panel.lookup.twins(whole)
-    namesakes = [cohort.position(label) for label in records.ids.tolist()]
-    rows = np.flatnonzero([person is not None for person in namesakes])
-    people = np.array([person for person in namesakes if person is not None], int)
-    ours, theirs = whole.take(rows), panel.series.take(people)
-    our_keys, their_keys = (1000.0 * each.person + np.round(each.z, 6) for each in (ours, theirs))
-    shared = np.isin(our_keys, their_keys)
-    same = np.bincount(ours.person, shared, len(rows)) >= np.clip(ours.counts, 1, 2)
-    own[rows[same]] = people[same]
+    """A target is in the cohort if it has a donor's id and two of its points, or else four or all of them."""
+    own = np.full(len(records), -1)
+    namesakes = np.array([-1 if (at := cohort.position(id)) is None else at for id in records.ids.tolist()])
+    for suspects, needed in ((panel.lookup.lookalikes(whole), 4), (namesakes, 2)):
+        rows = np.flatnonzero(suspects >= 0)
+        ours, theirs = whole.take(rows), panel.series.take(suspects[rows])
+        same_time, same_z = (_shared(ours, theirs, weight) for weight in (0, 1))
+        # A quarter may differ, since a typing error may have been corrected in one of the two.
+        same = (same_z >= np.clip(theirs.counts, 1, needed)) & (same_z >= 0.75 * same_time)
+        own[rows[same]] = suspects[rows[same]]
     return own
+
+
+def _shared(ours: Series, theirs: Series, z_weight: float) -> Ints:
+    """How many of each person's points the other series has too."""
+    our_keys, their_keys = (
+        each.person + 1j * (np.round(each.time, 2) * np.pi + z_weight * np.round(each.z, 3))
+        for each in (ours, theirs)
+    )
+    return np.bincount(ours.person, np.isin(our_keys, their_keys), len(ours))

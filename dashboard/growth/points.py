@@ -7,7 +7,8 @@ from dashboard.growth.child import Child
 from dashboard.growth.measures import WEIGHT, Measure
 from dashboard.growth.records import Records
 from dashboard.growth.scales import Scale
-from dashboard.growth.screening import Status, screen
+from dashboard.growth.screening import Screened, Status, screen
+from dashboard.matching.arrays import Ints
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,16 @@ class Point:
 def points_of(child: Child, scale: Scale, now: float = math.inf) -> list[Point]:
     """In order of age. Those up to `now` are judged without looking at the later ones."""
     records = Records.of(child)
-    known = _points(records.until(now), scale)
-    return known + _points(records, scale)[len(known) :]
+    known, whole = (points_in(screen(each, scale), each, scale) for each in (records.until(now), records))
+    return known + whole[len(known) :]
 
 
-def _points(records: Records, scale: Scale) -> list[Point]:
-    found = screen(records, scale)
-    columns = (column.tolist() for column in (found.age, found.time, found.value, found.z, found.status))
+def points_in(
+    found: Screened, records: Records, scale: Scale, rows: Ints | slice = slice(None)
+) -> list[Point]:
+    z = scale.published(found.z[rows], found.time[rows], records.sex[found.person[rows]])
+    columns = (found.age[rows], found.time[rows], found.value[rows], z, found.status[rows])
     return [
         Point(scale.measure, age, time, value, z if math.isfinite(z) else None, Status(status))
-        for age, time, value, z, status in zip(*columns, strict=True)
+        for age, time, value, z, status in zip(*(column.tolist() for column in columns), strict=True)
     ]

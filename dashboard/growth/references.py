@@ -1,7 +1,7 @@
 """WHO and CDC growth references: from a measurement to its z-score, and back."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from statistics import NormalDist
 from typing import Any, Literal
@@ -11,7 +11,7 @@ import numpy as np
 from dashboard.growth.ages import DAYS_PER_YEAR
 from dashboard.growth.measures import BMI, GROWTH_MEASURES, Measure
 from dashboard.growth.records import MALE, SEXES
-from dashboard.matching.arrays import Floats
+from dashboard.matching.arrays import Floats, Mask
 from dashboard.paths import DATA
 
 ReferenceName = Literal["who", "cdc"]
@@ -47,43 +47,63 @@ class Reference:
     days: Floats
     lms: Floats
     """(3, rows)"""
+    straightened: bool = False
+    """CDC's weight curve reaches infinity near z = 3.5, and so would a range around a heavy child's
+    forecast. It is therefore modelled along its tangent from z = 2."""
 
     @property
     def last_age(self) -> float:
         return float(self.days[-1] - _SEX_OFFSET) / DAYS_PER_YEAR
 
     def z(self, value: Any, age: Any, sex: Any) -> Floats:
+        """On the scale that is modelled, which `published` turns into the one that is shown."""
         lms, value = self._lms(age, sex), np.asarray(value, float)
         power, median, spread = lms
         with np.errstate(invalid="ignore", over="ignore", divide="ignore"):
             z = np.expm1(power * np.log(np.where(value > 0, value, np.nan) / median)) / (power * spread)
-            if self.measure.linear_tails:
-                side = np.where(z < 0, -1, 1)
-                three, two = _at(3 * side, lms), _at(2 * side, lms)
-                tail = (np.abs(z) > 3) & ~self._is_cdc(age)
-                z = np.where(tail, side * (3 + (value - three) / (three - two)), z)
+        if self.measure.linear_tails:
+            beyond, edge, start, step = self._tail(z, lms, age)
+            z = np.where(beyond, edge + (value - start) / step, z)
         if self._is_extended:
             from scipy.special import ndtr, ndtri
 
-            beyond = 0.1 * ndtr((_at(_Z95, lms) - value) / _cdc_sigma(age, sex))
-            z = np.where(self._is_cdc(age) & (z >= _Z95), np.minimum(-ndtri(beyond), _CDC_MAX_Z), z)
+            share = 0.1 * ndtr((_at(_Z95, lms) - value) / _cdc_sigma(age, sex))
+            z = np.where(self._is_cdc(age) & (z >= _Z95), np.minimum(-ndtri(share), _CDC_MAX_Z), z)
         return z
 
     def value(self, z: Any, age: Any, sex: Any) -> Floats:
         lms, z = self._lms(age, sex), np.asarray(z, float)
         value = _at(z, lms)
         if self.measure.linear_tails:
-            side = np.where(z < 0, -1, 1)
-            three, two = _at(3 * side, lms), _at(2 * side, lms)
-            # CDC's weight curve runs off to infinity at a finite z; WHO's rule stands in from there.
-            tail = (np.abs(z) > 3) & (~self._is_cdc(age) | np.isnan(value))
-            value = np.where(tail, three + (np.abs(z) - 3) * (three - two), value)
+            beyond, edge, start, step = self._tail(z, lms, age)
+            value = np.where(beyond, start + (z - edge) * step, value)
         if self._is_extended:
             from scipy.special import ndtr, ndtri
 
             extended = _at(_Z95, lms) - _cdc_sigma(age, sex) * ndtri(np.minimum(10 * ndtr(-z), 0.5))
             value = np.where(self._is_cdc(age) & (z >= _Z95), extended, value)
         return value
+
+    def published(self, z: Any, age: Any, sex: Any) -> Floats:
+        """The z-score that the reference itself gives. It differs only for CDC weight above +2."""
+        return self._as_published.z(self.value(z, age, sex), age, sex) if self.straightened else np.asarray(z)
+
+    def modelled(self, z: Any, age: Any, sex: Any) -> Floats:
+        """The inverse of `published`."""
+        return self.z(self._as_published.value(z, age, sex), age, sex) if self.straightened else np.asarray(z)
+
+    @property
+    def _as_published(self) -> "Reference":
+        return replace(self, straightened=False)
+
+    def _tail(self, z: Floats, lms: Floats, age: Any) -> tuple[Mask, Floats, Floats, Floats]:
+        """Where a straight line replaces the LMS curve: from which z and value, and in what steps."""
+        is_cdc, edge = self._is_cdc(age), np.where(z < 0, -3.0, 3.0)
+        edge = np.where(is_cdc, 2.0, edge)
+        start = _at(edge, lms)
+        who_step, tangent = np.abs(start - _at(edge * 2 / 3, lms)), start * lms[2] / (1 + 2 * lms[0] * lms[2])
+        beyond = np.where(is_cdc, self.straightened & (z > 2), np.abs(z) > 3)
+        return beyond, edge, start, np.where(is_cdc, tangent, who_step)
 
     @property
     def _is_extended(self) -> bool:
@@ -136,4 +156,10 @@ def reference_for(name: ReferenceName, measure: str) -> Reference:
     table = np.vstack([early, late])
     days = table[:, 1] + _SEX_OFFSET * table[:, 0]
     order = np.argsort(days)
-    return Reference(name, GROWTH_MEASURES[measure], days[order], table[order, 2:].T.copy())
+    return Reference(
+        name,
+        GROWTH_MEASURES[measure],
+        days[order],
+        table[order, 2:].T.copy(),
+        (name, measure) == ("cdc", "weight"),
+    )

@@ -1,6 +1,6 @@
 """The scale on which a measure is modelled: a growth reference, or else the cohort's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -28,7 +28,13 @@ class OwnScale:
             trial = 0.0 if values.min() > 0 else float(values[values > 0].min()) / 2
             if _skew(values) > 0.5 and abs(_skew(np.log(values + trial))) < _skew(values):
                 shift, values = trial, np.log(values + trial)
-        return cls(measure, float(values.mean()), float(values.std()) or 1.0, shift, never_negative)
+        centre, spread = float(values.mean()), float(values.std()) if np.ptp(values) else 1.0
+        # A rare event can lie many SD out. What several people share is no slip of the pen.
+        rank = min(max(4, len(values) // 500), len(values) // 2)
+        shared = 1.5 * (np.partition(values, (rank, -1 - rank))[[rank, -1 - rank]] - centre) / spread
+        low, high = measure.plausible_z
+        plausible = min(low, float(shared[0])), max(high, float(shared[1]))
+        return cls(replace(measure, plausible_z=plausible), centre, spread, shift, never_negative)
 
     def z(self, value: Any, age: Any, sex: Any) -> Floats:
         value = np.asarray(value, float)
@@ -41,6 +47,11 @@ class OwnScale:
         if self.shift is not None:
             value = np.exp(np.minimum(value, 700)) - self.shift
         return np.maximum(value, 0) if self.never_negative else value
+
+    def published(self, z: Any, age: Any, sex: Any) -> Floats:
+        return np.asarray(z)
+
+    modelled = published
 
 
 Scale = Reference | OwnScale

@@ -29,6 +29,9 @@ class Adjustment:
     @classmethod
     def fit(cls, base: Floats, covariates: Floats, errors: Floats) -> Self:
         """`base` is (n, b), `covariates` (n, q) with q >= 0, `errors` (n,)."""
+        # A mean error is removed as far as it exceeds two standard errors.
+        bias = errors.mean() * max(1 - 4 * errors.var() / len(errors) / (errors.mean() ** 2 or 1), 0)
+        errors = errors - bias
         design = np.column_stack([np.ones(len(base)), base])
         explained = np.linalg.lstsq(design, covariates, rcond=1e-6)[0]
         extra = covariates - design @ explained
@@ -42,12 +45,12 @@ class Adjustment:
         best = int((left_out**2).sum(axis=0).argmin())
         slopes = vt.T @ (singular / (singular**2 + _PENALTIES[best]) * projected) / spread
         intercept, *on_base = -explained @ slopes
-        return cls(float(intercept), np.array(on_base), slopes, left_out[:, best])
+        return cls(float(intercept + bias), np.array(on_base), slopes, left_out[:, best])
 
     def __call__(self, base: Iterable[Floats], covariates: Floats) -> Floats:
         """`base` gives its columns one by one, which spares a large cohort a copy."""
         if not self.on_covariates.any():
-            return np.zeros(len(covariates))
+            return np.full(len(covariates), self.intercept)
         added = covariates @ self.on_covariates
         for slope, column in zip(self.on_base, base, strict=True):
             added += slope * column

@@ -26,7 +26,7 @@ def fit_broken_stick(
 ) -> BrokenStick:
     """With `smoothing` 0 this is maximum likelihood. A nearby `start` saves steps."""
     series = series.take(np.flatnonzero(series.counts))
-    variance = float(series.z.var()) or 1.0
+    variance = float(series.z.var()) if np.ptp(series.z) else 1.0
     step = _Step.on(series, knots, smoothing, variance)
     stick = start or BrokenStick(
         knots, np.full(len(knots), series.z.mean()), variance * _decay(len(knots), 0.3, 0.85), variance / 10

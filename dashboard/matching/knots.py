@@ -8,7 +8,9 @@ from dashboard.matching.brokenstick import locate
 
 def even_knots(series: Series) -> Floats:
     """Candidates that share the points out equally, for a time axis of which nothing else is known."""
-    pieces = int(np.clip(series.counts[series.counts > 0].mean(), 2, 10))
+    # Many people with few visits each can still show the shape of the mean curve.
+    counts = series.counts[series.counts > 0]
+    pieces = int(np.clip(max(counts.mean(), np.sqrt(len(counts)) / 3), 2, 10))
     knots = np.unique(np.quantile(series.time, np.linspace(0, 1, pieces + 1), method="nearest"))
     return knots[np.diff(knots, prepend=-np.inf) > np.ptp(knots) / 100]
 

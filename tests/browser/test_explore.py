@@ -100,7 +100,8 @@ def test_the_overlay_and_plotly_agree_on_where_a_point_is(page):
     page.wait_for_selector("#growth-chart .scatterlayer .point")
     gap = page.evaluate("""() => {
         const { xaxis, yaxis } = document.querySelector("#growth-chart .js-plotly-plot")._fullLayout;
-        const { traces, pixels } = explore.charts.growth, { x, y } = traces.at(-1), [[left, top]] = pixels.at(-1);
+        const { traces, pixels } = explore.charts.growth;
+        const [{ x, y }, [[left, top]]] = [traces.at(-1), pixels.at(-1)];
         return Math.hypot(xaxis._offset + xaxis.d2p(x[0]) - left, yaxis._offset + yaxis.d2p(y[0]) - top);
     }""")
     assert gap < 1

@@ -73,7 +73,7 @@ def test_rcpchgrowth_agrees(name, measure, first, last):
         sds_for_measurement(name, age, measure.replace("head", "ofc"), value, ("female", "male")[sex])
         for age, value, sex in zip(ages.tolist(), values.tolist(), sexes, strict=True)
     ]
-    assert chart.z(values, ages, sexes) == pytest.approx(theirs, abs=0.01)
+    assert chart.published(chart.z(values, ages, sexes), ages, sexes) == pytest.approx(theirs, abs=0.01)
 
 
 @given(
@@ -85,7 +85,6 @@ def test_rcpchgrowth_agrees(name, measure, first, last):
 )
 def test_going_back_from_z_is_the_exact_inverse(name, measure, z, share, sex):
     chart = reference_for(name, measure)
-    z = min(z, 3) if (name, measure) == ("cdc", "weight") else z
     assert chart.z(chart.value(z, share * chart.last_age, sex), share * chart.last_age, sex) == pytest.approx(
         z, abs=1e-6
     )

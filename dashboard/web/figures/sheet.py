@@ -60,7 +60,8 @@ class Sheet:
     @cached_property
     def y_range(self) -> tuple[float, float]:
         """Wide enough for any forecast of this target, so that it holds still while sliding."""
-        own = [point.z for point in self.points if point.z is not None and not point.problem] or [0]
+        usable, sex = [point for point in self.points if not point.problem], sex_code(self.child.sex)
+        own = self.scale.z([p.value for p in usable], [p.time for p in usable], sex).tolist() or [0]
         times, centiles = self._centiles
         room = 1.3 if isinstance(self.scale, Reference) else 0.8
         z = np.array(
@@ -70,7 +71,7 @@ class Sheet:
         return float(np.nanmin(ends)), float(np.nanmax(ends))
 
     def y(self, z: Any, time: Any) -> Floats:
-        return np.asarray(z) if self.in_z else self.scale.value(z, time, sex_code(self.child.sex))
+        return (self.scale.published if self.in_z else self.scale.value)(z, time, sex_code(self.child.sex))
 
     @cached_property
     def figure(self) -> FigureData:
