@@ -1,4 +1,4 @@
-/* What the other scripts share. Dash loads them in the order of their names, so this one is first. */
+/* What the other scripts share. They are joined in the order of their names, so this one is first. */
 window.dash_clientside = window.dash_clientside || {};
 
 const page = {

@@ -7,6 +7,8 @@ const connection = {
   SAFE: "What you entered is safe here.",
   fetchOnce: window.fetch.bind(window),
   waiting: null,
+  /** Stays up until the user next acts, so that a request in the background cannot wipe it unread. */
+  failure: "",
 
   async fetch(resource, options) {
     if (new URL(resource.url ?? resource, location.href).protocol !== location.protocol) {
@@ -15,14 +17,15 @@ const connection = {
     for (let tries = 0; tries < connection.MOST_TRIES; tries++) {
       const response = await connection.attempt(resource, options);
       if (response) {
-        if (!connection.waiting) connection.say(response.status === 500 ? `The server failed at that. ${connection.SAFE}` : "");
+        if (response.status === 500) connection.failure = `The server failed at that. ${connection.SAFE}`;
+        if (!connection.waiting) connection.say(connection.failure);
         return response;
       }
       await (connection.waiting ??= connection.regained().finally(() => (connection.waiting = null)));
     }
-    const error = `The server could not finish that, so it was not tried again. ${connection.SAFE}`;
-    connection.say(error);
-    return Response.json({ error, field: null }, { status: 503 });
+    connection.failure = `The server could not finish that, so it was not tried again. ${connection.SAFE}`;
+    connection.say(connection.failure);
+    return Response.json({ error: connection.failure, field: null }, { status: 503 });
   },
 
   /** The response, or null if the request should be sent again. */
@@ -65,3 +68,4 @@ const connection = {
 };
 
 window.fetch = connection.fetch;
+for (const act of ["click", "input", "drop"]) document.addEventListener(act, () => (connection.failure = ""), true);

@@ -36,12 +36,15 @@ def serve(
     hosting = replace(hosting, hosts=hosting.hosts | {host.lower()})
     with servers.listen(host, port, hosting) as listener:
         process.prepare()
-        from dashboard.cohorts.catalogue import named_or_read
+        given = None
+        if donors:
+            from dashboard.cohorts.catalogue import named_or_read
 
-        given = named_or_read(donors, reading.options(), shows_ids=False)[0] if donors else None
-        server, warm_up = process.build(given, hosting)
+            given = named_or_read(donors, reading.options(), shows_ids=False)[0]
+        # A browser that comes before the app is built waits in the socket's queue.
         print(f"People Like Me is at {_address(listener)}{hosting.prefix}", flush=True)
         say("Press Ctrl-C to stop it.", aside=True)
+        server, warm_up = process.build(given, hosting)
         if can_fork:
             usual = 1 if is_loopback(listener.getsockname()[0]) else min(os.cpu_count() or 1, _MOST_WORKERS)
             servers.run_gunicorn(server, listener, workers or usual, warm_up)

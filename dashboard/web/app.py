@@ -19,9 +19,18 @@ from dashboard.web.site import Site
 # plotly.js comes first: while the browser starts it, the other scripts arrive and the cohorts are fitted.
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
-<body>{%app_entry%}<script src="PLOTLY"></script>{%config%}{%scripts%}{%renderer%}</body>
+<head>{metas}<title>{title}</title>
+<link rel="icon" href="{icon}"><link rel="stylesheet" href="{styles}"></head>
+<body>{app_entry}<script src="{plotly}"></script>{config}{scripts}
+<script src="{ours}"></script>{renderer}</body>
 </html>"""
+
+
+class _Dash(Dash):
+    def interpolate_index(self, *_: Any, **parts: Any) -> str:
+        assets = {"icon": "logo.svg", "styles": "all.css", "ours": "all.js"}
+        urls = {place: static.asset_url(self, name) for place, name in assets.items()}
+        return _INDEX.format(**parts, **urls, plotly=static.plotly_url(self))
 
 
 class _Server(Flask):
@@ -42,7 +51,7 @@ def create_app(catalogue: Catalogue | None = None, hosting: Hosting | None = Non
 
     @app.server.post(f"{hosting.prefix}_frame")
     def frame() -> Response:
-        request.max_content_length = 2 * MB
+        request.max_content_length = MB
         return frames.answer(site)
 
     routes.register(app.server, site.catalogue, hosting.prefix)
@@ -69,17 +78,16 @@ def _dash(server: Any, prefix: str) -> Dash:
     # Left over from another app, these would turn on debugging tools or load scripts from elsewhere.
     for variable in [name for name in os.environ if name.upper().startswith("DASH_")]:
         del os.environ[variable]
-    app = Dash(
+    return _Dash(
         __name__,
         server=server,
         url_base_pathname=prefix,
         title="People Like Me",
         update_title="",
         assets_folder=str(ASSETS),
+        include_assets_files=False,
         suppress_callback_exceptions=True,  # Views other than Explore are mounted only while open.
         add_log_handler=False,
+        on_error=failures.pass_on,
         enable_mcp=False,
     )
-    index = _INDEX.replace("ICON", app.get_asset_url("logo.svg"))
-    app.index_string = index.replace("PLOTLY", static.plotly_url(app))
-    return app

@@ -12,8 +12,10 @@ NAMES = (
     "startup",
     "load",
     "reading",
+    "donors",
     "imputation",
     "accuracy",
+    "policies",
 )
 
 if __name__ == "__main__":

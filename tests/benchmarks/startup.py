@@ -26,7 +26,8 @@ APPS = {
         ["#growth-chart .cartesianlayer .trace", "#growth-chart .overlay path", "#matches .pin"],
     ),
 }
-PAINTED = """(selectors) => new Promise((done) => {
+PAINTED = """(selectors) => new Promise((done, fail) => {
+  setTimeout(() => fail(new Error("No chart appeared.")), 30000);
   const look = () => selectors.every((selector) => document.querySelector(selector))
     ? setTimeout(done) : requestAnimationFrame(look);
   requestAnimationFrame(look);

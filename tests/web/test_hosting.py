@@ -265,6 +265,21 @@ def test_what_the_page_loads_is_compressed_once_and_cached(local, encoding, unpa
     assert {local.get(link, headers=accepts).status_code for link in links} == {200}
 
 
+def test_an_edited_asset_gives_its_bundle_a_new_address(local, monkeypatch, tmp_path):
+    monkeypatch.setattr(static, "ASSETS", tmp_path)
+    for name in ("logo.svg", "a.css", "b.js", "a.js"):
+        (tmp_path / name).write_text(name)
+
+    def link():
+        return re.search(r'/assets/all\.js[^"]*', local.get("/").text)[0]
+
+    before = link()
+    assert local.get(before).text == "a.js\nb.js"
+    (tmp_path / "b.js").write_text("edited")
+    assert link() != before
+    assert local.get(link()).text == "a.js\nedited"
+
+
 def test_a_file_without_a_version_is_revalidated_and_no_other_file_is_served(local):
     logo = local.get("/assets/logo.svg")
     assert (logo.data, logo.headers["Cache-Control"]) == ((ASSETS / "logo.svg").read_bytes(), "no-cache")

@@ -120,7 +120,7 @@ def test_the_api_has_every_option_of_the_command():
         ({"data": ""}, "data", "empty"),
         ({"data": None}, "data", "one file"),
         ({"data": {"a": 1}}, "data", "not a FHIR Bundle"),
-        ({"data": [{"height_cm": [1]}]}, "data", "data"),
+        ({"data": [{"height_cm": [1]}]}, "data", "Row 1"),
         ({"data_base64": "QQ=="}, "data", "one file"),
         ({"data": None, "data_base64": "?"}, "data_base64", "not base64"),
         ({"data": TABLE.drop(columns="sex").to_csv(index=False)}, "sex", "sex"),
@@ -148,6 +148,7 @@ def test_nothing_about_the_child_is_taken_from_the_address(client, name):
 def test_a_file_past_a_limit_is_refused(client):
     assert "10 MB" in problem(client.post(MATCH, data=CHILD + b"\n" * 10_000_000)).error
     assert "nested deeper" in problem(client.post(MATCH, data='{"data":' + "[" * 100_000)).error
+    assert "objects and lists" in problem(client.post(MATCH, data="[" + "{}," * 2_000_000 + "{}]")).error
     assert "columns" in problem(client.post(MATCH, json=[{str(i): 1} for i in range(20_000)])).error
 
 

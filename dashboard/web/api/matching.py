@@ -55,7 +55,7 @@ def _body() -> tuple[list[bytes], list[tuple[str, Any]]]:
         document = request.json_module.loads(body.removeprefix(b"\xef\xbb\xbf"))
     except ValueError:
         return [body], []
-    if isinstance(document, list) and document and all(isinstance(row, dict) for row in document):
+    if isinstance(document, list):
         return [], [("data", document)]
     if isinstance(document, dict) and not _DOCUMENT_KEYS & {key.lower() for key in document}:
         return [], list(document.items())
@@ -90,8 +90,11 @@ def _only_file(files: list[bytes], envelope: Envelope) -> bytes:
     return envelope.data.encode() if isinstance(envelope.data, str) else orjson.dumps(envelope.data)
 
 
-def _as_csv(rows: list[dict[str, Any]]) -> bytes:
+def _as_csv(rows: list[Any]) -> bytes:
     """So that rows get the same reading and the same checks as any table."""
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, dict) or any(isinstance(cell, list | dict) for cell in row.values()):
+            raise InputError(f"Row {number:,} must be an object of texts and numbers.")
     columns = list(dict.fromkeys(name for row in rows for name in row))
     check_shape(len(rows), len(columns), CHILD_LIMITS)
     text = io.StringIO()

@@ -38,7 +38,8 @@ Options = create_model("Options", __base__=Strict, **_option_fields())
 class Envelope(Options):  # type: ignore[misc, valid-type]
     """One of `data` and `data_base64`, beside any options."""
 
-    data: str | dict[str, Any] | list[dict[str, str | int | float | None]] | None = Field(
+    # Rows are checked later: pydantic would keep an error for every bad cell, gigabytes in all.
+    data: str | dict[str, Any] | list[Any] | None = Field(
         None, description="A CSV or TSV text, a list of rows, a FHIR Bundle, BDS JSON or a saved child."
     )
     data_base64: str | None = Field(None, description="Any supported file, such as xlsx.")

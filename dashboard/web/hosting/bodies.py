@@ -13,6 +13,8 @@ from dashboard.formats.sources import MAX_NESTING
 
 MAX_BODY = CHILD_LIMITS.file_bytes * 3 // 2
 """Room for the largest file of a child in base64. A route may set its own `request.max_content_length`."""
+_MAX_CONTAINERS = 1_000_000
+"""Each takes some sixty times its size once parsed."""
 
 
 class _Request(Request):
@@ -34,7 +36,10 @@ class _Request(Request):
 class _BoundedJSON(DefaultJSONProvider):
     def loads(self, s: str | bytes, **_: Any) -> Any:
         """Unlike the standard parser, it limits nesting, and keeps no strings for the next request."""
-        return from_json(s, cache_strings=False)
+        data = s.encode() if isinstance(s, str) else s
+        if data.count(b"{") + data.count(b"[") > _MAX_CONTAINERS:
+            abort(400, f"The JSON has more than the limit of {_MAX_CONTAINERS:,} objects and lists.")
+        return from_json(data, cache_strings=False)
 
 
 def install(server: Flask) -> None:

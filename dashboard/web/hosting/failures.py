@@ -1,6 +1,6 @@
 """What a request that fails is told: JSON for programs, a page for people."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from flask import Flask, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -11,6 +11,11 @@ from dashboard.formats.limits import MB
 from dashboard.formats.options import Ambiguous
 from dashboard.web.hosting import logs
 from dashboard.web.hosting.notices import notice
+
+
+def pass_on(error: Exception) -> NoReturn:
+    """For Dash's `on_error`. Without one, Dash prints the message, which might quote a child's data."""
+    raise error
 
 
 def install(server: Flask, prefix: str) -> None:

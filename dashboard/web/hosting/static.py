@@ -2,6 +2,7 @@
 
 import gzip
 import sys
+import zlib
 from collections.abc import Callable
 from functools import partial
 from mimetypes import guess_type
@@ -31,6 +32,8 @@ _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
 # Not left to the system: on Windows the registry may call a script plain text, which browsers refuse.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PLOTLY = "package_data/plotly.min.js"
+_BUNDLES = {"all.js": "*.js", "all.css": "*.css"}
+"""Each joins those assets in the order of their names, which saves the first visit some twenty requests."""
 
 
 def plotly_url(app: Dash) -> str:
@@ -39,17 +42,21 @@ def plotly_url(app: Dash) -> str:
     return app.get_relative_path(f"/_dash-component-suites/plotly/{path}")
 
 
+def asset_url(app: Dash, name: str) -> str:
+    return f"{app.get_asset_url(name)}?v={_version(_asset_files(name))}"
+
+
 def install(app: Dash) -> None:
     """Takes over Dash's two routes for static files."""
 
     def asset(filename: str) -> Response:
-        return _send(Path(safe_join(str(ASSETS), filename) or abort(404)), "m" in request.args)
+        return _send(_asset_files(filename), "v" in request.args)
 
     def suite(package_name: str, fingerprinted_path: str) -> Response:
         path, is_versioned = check_fingerprint(fingerprinted_path)
         if path not in app.registered_paths.get(package_name, ()):
             abort(404)
-        return _send(Path(sys.modules[package_name].__path__[0], path), is_versioned)
+        return _send((Path(sys.modules[package_name].__path__[0], path),), is_versioned)
 
     ours: dict[str, Any] = {"assets": asset, "_dash-component-suites": suite}
     for rule in app.server.url_map.iter_rules():
@@ -57,25 +64,37 @@ def install(app: Dash) -> None:
             app.server.view_functions[rule.endpoint] = view
 
 
-def _send(path: Path, is_versioned: bool) -> Response:
+def _asset_files(name: str) -> tuple[Path, ...]:
+    if name in _BUNDLES:
+        return tuple(sorted(ASSETS.glob(f"[!.]{_BUNDLES[name]}")))
+    return (Path(safe_join(str(ASSETS), name) or abort(404)),)
+
+
+def _version(files: tuple[Path, ...]) -> str:
+    stamps = [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, files)]
+    return f"{zlib.crc32(repr(stamps).encode()):x}"
+
+
+def _send(files: tuple[Path, ...], is_versioned: bool) -> Response:
     encoding = request.accept_encodings.best_match(_COMPRESSORS)
-    kind = _TYPES.get(path.suffix) or guess_type(path)[0] or "application/octet-stream"
+    kind = _TYPES.get(files[0].suffix) or guess_type(files[0])[0] or "application/octet-stream"
     try:
-        status = path.stat()
-        version = f"{status.st_mtime_ns:x}-{status.st_size:x}-{encoding or 'plain'}"
-        response = Response(_contents(path, version, encoding), mimetype=kind)
+        version = _version(files)
+        response = Response(_contents(files, version, encoding), mimetype=kind)
     except (OSError, ValueError):
         abort(404)
     if encoding:
         response.content_encoding = encoding
     response.headers["Cache-Control"] = "max-age=31536000, immutable" if is_versioned else "no-cache"
     response.vary.add("Accept-Encoding")
-    response.set_etag(version)
+    response.set_etag(f"{version}-{encoding or 'plain'}")
     response.make_conditional(request)
     return response
 
 
 @cached(LRUCache(40_000_000, len), condition=Condition())
-def _contents(path: Path, version: str, encoding: str | None) -> bytes:
-    data = path.read_bytes()
+def _contents(files: tuple[Path, ...], version: str, encoding: str | None) -> bytes:
+    data = b"\n".join(map(Path.read_bytes, files))
+    if files[0].match(_PLOTLY):
+        data = b"//# allFunctionsCalledOnLoad\n" + data  # Has Chromium compile it on arrival, in one pass.
     return _COMPRESSORS[encoding](data) if encoding else data

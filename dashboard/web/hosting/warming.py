@@ -8,12 +8,16 @@ from dashboard.cohorts.catalogue import Catalogue
 from dashboard.web.picker import EXAMPLES
 from dashboard.web.resolving import resolve
 
+_HEAD_START = 0.3
+"""Seconds in which a browser that is already waiting gets its scripts undisturbed."""
+
 
 class WarmUp:
     """Starts with the first request, if not before: a thread would not survive gunicorn's fork."""
 
     def __init__(self, server: Flask, catalogue: Catalogue) -> None:
-        self._catalogue, self._started, self._done = catalogue, Lock(), Event()
+        self._catalogue, self._started = catalogue, Lock()
+        self._needed, self._done = Event(), Event()
         server.before_request(self._before_request)
 
     def start(self) -> None:
@@ -24,9 +28,11 @@ class WarmUp:
         self.start()
         # Work needs the same libraries, and two threads that import one at once can see it half made.
         if request.method == "POST":
+            self._needed.set()
             self._done.wait()
 
     def _run(self) -> None:
+        self._needed.wait(_HEAD_START)
         first = next(iter(EXAMPLES.values()))
         try:
             (cohort,) = self._catalogue.cohorts(first.cohort)
