@@ -3,6 +3,8 @@ const controls = {
   AUTOMATIC: "(automatic)",
   AGES: ["now", "forecast_age"],
   target: undefined,
+  /** The target that was typed or opened. It stays in the picker while examples are looked at. */
+  own: null,
   /** What the user last asked for. The server gives the nearest that the donors allow. */
   wished: { k: 10 },
   /** The ages behind the positions of the two age sliders. */
@@ -17,6 +19,7 @@ const controls = {
       const { now, forecast_age, measure } = target ?? {};
       Object.assign(controls, { target, steps: {}, wished: { k: controls.wished.k, now, forecast_age, measure } });
       explore.forget();
+      page.write("announcer", "");
     }
     controls.lastSent = "";
     controls.refresh();
@@ -27,6 +30,7 @@ const controls = {
     if (controls.AGES.includes(id)) controls.wished[id] = controls.steps[id]?.[value];
     else if (id === "k") controls.wished.k = Number(value);
     else if (id === "measure") controls.wished.measure = value;
+    else if (id === "picker" && !value && controls.own) page.set("target", { data: controls.own });
     controls.refresh();
   },
 
@@ -108,6 +112,10 @@ const controls = {
     }
     if (state.k) place("k", state.k.most, state.k.used);
     controls.following = false;
+    // A limit in one measure's unit means nothing for another.
+    const otherUnit = controls.measure !== state.measure.value && !/sd\s*$/i.test(widgets.value("limit"));
+    if (otherUnit) document.getElementById("side").value = "none";
+    controls.measure = state.measure.value;
     for (const id of ["measure", "donors"]) {
       const select = document.getElementById(id);
       widgets.offer(select, state[id].options);
@@ -137,7 +145,8 @@ const controls = {
   listChildren(groups, chosen) {
     const picker = document.getElementById("picker");
     const listed = groups?.some(([, options]) => options.some(([value]) => value === chosen));
-    const extra = listed ? [] : [new Option(chosen.replace("/", " ") || "Your own entry", chosen)];
+    const extra = listed || !chosen ? [] : [new Option(chosen.replace("/", " "), chosen)];
+    if (controls.own || !chosen) extra.unshift(new Option(controls.own ? "Your own entry" : "Choose an example…", ""));
     const lists = (groups ?? []).map(([label, options]) => {
       const list = Object.assign(document.createElement("optgroup"), { label });
       widgets.offer(list, options);

@@ -145,6 +145,7 @@ const entry = {
   sayCleared: () => document.dispatchEvent(new Event("child-cleared")),
 
   setTarget(data) {
+    controls.own = data.child ? data : null;
     widgets.report(document.getElementById("picker"), "");
     page.set("target", { data });
     controls.changed(data); // At once, or a frame on its way would still show the earlier child.

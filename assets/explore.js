@@ -26,12 +26,12 @@ const explore = {
 
   show({ problem, explore: content }, display) {
     explore.charts ??= explore.start();
-    const { charts = {}, texts = {}, warnings = [], matches = [], rows = [], reveals } = content ?? {};
+    const { charts = {}, texts = {}, warnings = [], matches = [], rows = [], legend = {} } = content ?? {};
     const state = problem ? (charts.growth ? "chart-only" : "empty") : "answered";
     Overlay.set(document.getElementById("explore"), { "data-state": state, "data-display": problem ? "value" : display });
     const shown = problem ? { headline: problem, chance: "", details: "", "growth-title": "Measurements" } : texts;
     for (const [id, text] of Object.entries(shown)) page.write(id, text);
-    document.getElementById("legend-later").hidden = !reveals;
+    for (const [key, shown] of Object.entries(legend)) document.getElementById(`legend-${key}`).hidden = !shown;
     const items = page.resize(document.getElementById("warnings"), warnings.length, () => document.createElement("li"));
     items.forEach((item, i) => page.write(item, warnings[i]));
     for (const [name, chart] of Object.entries(explore.charts)) chart.show(charts[name] ?? { moving: [] });

@@ -64,7 +64,7 @@ def batch(
     for note in records.notes:
         say(f"Note: {note}", aside=True)
     failed = int((table["error"] != "").sum())
-    say(f"Wrote {len(table) - failed:,} forecasts and {failed:,} errors to {out}.", aside=True)
+    say(f"Wrote {out}. Forecast: {len(table) - failed:,}. With an error: {failed:,}.", aside=True)
 
 
 def _describe(found: "Forecast", notes: tuple[str, ...]) -> None:

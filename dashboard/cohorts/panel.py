@@ -53,6 +53,12 @@ class Panel:
     def span(self) -> tuple[float, float]:
         return float(self.lookup.times[0]), float(self.lookup.times[-1])
 
+    @cached_property
+    def enrolled_by(self) -> float:
+        """The time by which three quarters had been measured."""
+        sample = self._sample()
+        return float(np.quantile(sample.time[sample.starts[:-1]], 0.75, method="higher"))
+
     def window(self, time: float) -> float:
         """How far from `time` a measurement may lie and still count as made around then."""
         if self.axis.is_age:

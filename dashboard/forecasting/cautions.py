@@ -40,7 +40,7 @@ def unlike_donors(comparison: Comparison) -> list[str | None]:
         side = "less" if comparison.excess[row] + beyond[row] < 0 else "more"
         found[row] = (
             f"This {person} measures {side} than {'all' if beyond[row] else 'nearly all'} the donors. The "
-            "forecast assumes that the extra difference stays; the plain mean is too close to average."
+            "forecast assumes that the extra difference stays, and is less sure than its range suggests."
         )
     return found
 

@@ -9,7 +9,7 @@ from dashboard.errors import InputError
 from dashboard.forecasting.eligibility import Candidates
 from dashboard.growth.background import impossible_covariates
 from dashboard.growth.records import UNKNOWN, Records
-from dashboard.growth.references import REFERENCES, Reference
+from dashboard.growth.references import REFERENCES, Reference, reference_for
 from dashboard.growth.scales import Scale
 from dashboard.growth.screening import Status, screen
 from dashboard.matching.arrays import SAME_TIME
@@ -46,7 +46,10 @@ def unusable(records: Records, scale: Scale, now: float | None) -> dict[int, Inp
 
 def reference_end(scale: Scale) -> str:
     assert isinstance(scale, Reference)
-    return f"{REFERENCES[scale.name]} gives {scale.measure.in_sentence} up to {scale.last_age:.0f} years."
+    end = f"{REFERENCES[scale.name]} gives {scale.measure.in_sentence} up to {scale.last_age:.0f} years"
+    (other,) = (reference_for(name, scale.measure.name) for name in REFERENCES if name != scale.name)
+    further = f"; the {other.name.upper()} reference goes to {other.last_age:.0f}"
+    return f"{end}{further if other.last_age > scale.last_age else ''}."
 
 
 def check_reach(candidates: Candidates, shift: float, age: float) -> None:
@@ -58,7 +61,7 @@ def check_reach(candidates: Candidates, shift: float, age: float) -> None:
             f"The forecast at {axis.words(age)} must lie after now, which is {now}.", "forecast_age"
         )
     if isinstance(scale, Reference) and np.isnan(scale.value(0, age - shift, 0)):
-        raise InputError(f"{reference_end(scale)} Choose an earlier age.", "forecast_age")
+        raise InputError(reference_end(scale), "forecast_age")
     if (count := len(candidates.at(age - shift))) < MIN_DONORS:
         raise OutOfReach(
             f"Too few donors: {title} has {count} comparable {axis.person if count == 1 else axis.people} "

@@ -17,6 +17,8 @@ from dashboard.growth.screening import screen
 from dashboard.matching.arrays import SAME_TIME, Floats, Ints, Mask, Series
 from dashboard.matching.brokenstick import locate
 
+_LONGEST_WAIT = 0.1
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -48,6 +50,9 @@ class Targets:
         if now is None:
             ages = np.full(size, -np.inf)
             np.maximum.at(ages, whole.person, whole.time + shift[whole.person])
+            # Few donors have a history on the day of birth; a few weeks on, most do.
+            wait = panel.enrolled_by - (ages - shift)
+            ages += np.where(cohort.axis.is_age & (wait > 0) & (wait <= _LONGEST_WAIT), wait, 0)
         else:
             ages = np.broadcast_to(now, size)
         # Screened again without the future, which must not even decide what is plausible.

@@ -62,14 +62,14 @@ def _without_child(problem: str) -> dict[str, Any]:
 def _controls(found: Resolved) -> dict[str, Any]:
     axis, result = found.child.axis, found.forecast
 
-    def steps(ages: Sequence[float], chosen: float | None) -> dict[str, Any]:
+    def steps(ages: Sequence[float], chosen: float | None, used: float | None = None) -> dict[str, Any]:
         index = ages.index(chosen) if chosen in ages else 0
-        words = age_words(axis, ages[index], found.shift) if ages else "none"
+        words = age_words(axis, ages[index] if used is None else used, found.shift) if ages else "none"
         return {"values": ages, "index": index, "words": words, "short": words.partition(" (")[0]}
 
     cohorts = {AUTOMATIC: "Automatic"} | {cohort.about.name: cohort.about.title for cohort in found.cohorts}
     return {
-        "now": steps(found.nows, found.now),
+        "now": steps(found.nows, found.now, result.situation.now if result else None),
         "forecast_age": steps(found.ages, result.situation.age if result else None),
         "k": result and {"used": len(result.places), "most": min(len(result.situation.pool), MAX_K)},
         "measure": {"options": list(measure_labels(found).items()), "value": found.measure},

@@ -70,6 +70,7 @@ def register(app: Dash, site: Site) -> None:
         ClientsideFunction("controls", "listChildren"),
         Input("picker-groups", "data"),
         Input("picker", "data-value"),
+        Input("target", "modified_timestamp"),
     )
 
 

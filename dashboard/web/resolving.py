@@ -10,6 +10,7 @@ from dashboard.errors import InputError
 from dashboard.forecasting.caching import remembered
 from dashboard.forecasting.choosing import default_age, offers_for, supported_ages
 from dashboard.forecasting.forecast import Forecast, forecast
+from dashboard.forecasting.refusals import OutOfReach
 from dashboard.forecasting.settings import Settings
 from dashboard.growth.background import prematurity
 from dashboard.growth.child import Child
@@ -34,14 +35,16 @@ class Resolved:
     ages: list[float] = field(default_factory=list)
     forecast: Forecast | None = None
     problem: str | None = None
+    lacks_only_donors: bool = True
 
     @property
     def helpful_download(self) -> str | None:
         """A public cohort, not yet here, that would reach later ages."""
+        if not (self.child.axis.is_age and self.lacks_only_donors and self.donors is None):
+            return None
         reached, here = max(self.ages, default=self.now or 0), {cohort.about.name for cohort in self.cohorts}
         for name, download in DOWNLOADS.items():
-            wanted = self.child.axis.is_age and self.child.sex and self.now is not None
-            if wanted and name not in here and reached < download.reach.get(self.measure, 0):
+            if name not in here and reached < download.reach.get(self.measure, 0):
                 return name
         return None
 
@@ -74,7 +77,7 @@ def resolve(child: Child, wished: dict[str, Any], span: bool, catalogue: Catalog
             child, cohorts, settings.but(forecast_age=age, span_from=found.now if span else None)
         )
     except InputError as error:
-        found.problem = str(error)
+        found.problem, found.lacks_only_donors = str(error), isinstance(error, OutOfReach)
     return found
 
 

@@ -184,3 +184,28 @@ def test_explore_is_accessible(page):
     page.get_by_role("button", name="Table", exact=True).click()
     expect(page.locator("#rows")).to_contain_text("Forecast (50%")
     assert serious_violations(page) == []
+
+
+def test_a_limit_in_centimetres_is_not_applied_to_weight(page):
+    pick(page, "infant")
+    page.get_by_text("Ask a yes/no question").click()
+    page.fill("#limit", "72")
+    page.select_option("#side", "below")
+    expect(page.locator("#chance")).to_contain_text("below 72 cm")
+    page.select_option("#measure", "weight")
+    expect(page.locator("#headline")).to_contain_text("kg")
+    expect(page.locator("#chance")).to_be_empty()
+
+
+def test_one_s_own_child_is_still_there_after_a_look_at_an_example(page):
+    page.get_by_role("button", name="Edit").click()
+    with new_case(page):
+        page.get_by_role("radio", name="Boy").check()
+        page.get_by_role("button", name="Show forecast").click()
+    own = page.text_content("#details")
+    pick(page, "infant")
+    page.select_option("#picker", label="Your own entry")
+    expect(page.locator("#details")).to_have_text(own)
+    assert "eligible boys in Berkeley" in own
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#picker")).not_to_contain_text("Your own entry")

@@ -95,3 +95,11 @@ def test_a_refusal_names_sex_where_that_is_the_cause(sex, message):
         api.match(
             pd.DataFrame({"sex": ["f"], "age_years": 1, "height_cm": 74}), donors=donors, forecast_age=3
         )
+
+
+def test_a_newborn_is_compared_with_the_donors_first_weeks():
+    result = api.match(
+        pd.DataFrame({"sex": ["f"], "age_days": 0, "height_cm": 50}), forecast_age="9m"
+    ).to_dict()
+    assert 0 < result["settings"]["now"] < 0.1
+    assert result["forecast"]["lower"] < 70 < result["forecast"]["upper"]

@@ -47,7 +47,7 @@ def content(
             else f"A sample of {len(pool):,} donors",
             "outcome-heading": f"At {axis.words(situation.age)}",
         },
-        "reveals": bool(situation.later),
+        "legend": {"later": bool(situation.later), "left-out": any(p.problem for p in situation.points)},
         "warnings": [*forecast.warnings, *_scale_diagnostic(forecast)],
         "matches": [
             [

@@ -60,6 +60,7 @@ def _growth() -> html.Section:
         _key("forecast", "Forecast"),
         _key("fan", "50, 80, 95% range"),
         _key("later", "What really happened", id="legend-later"),
+        _key("left-out", "Left out", id="legend-left-out"),
     ]
     headings = ("Age", "Value", "z-score", "Centile", "Remark")
     return html.Section(

@@ -106,9 +106,9 @@ def _shortened(text: str) -> str:
 
 
 def _measurements(situation: Situation) -> list[Any]:
-    """Several short tables side by side. Ages are in days, so that the forecast can be made again."""
+    """Several short tables side by side. Ages are exact, so that the forecast can be made again."""
     axis, measure, points = situation.axis, situation.measure, situation.used[-LISTED:]
-    headings = ("Age (days)" if axis.is_age else axis.column, measure.unit or "Value", "z")
+    headings = ("Age" if axis.is_age else axis.column, measure.unit or "Value", "z")
     length = -(-len(points) // _COLUMNS)
 
     def row(point: Point) -> html.Tr:
@@ -147,12 +147,14 @@ def _other_measures(situation: Situation) -> list[html.P]:
         last = values[-(LISTED // len(others) or 1) :]
         listed = "; ".join(f"{_time(axis, age)}:\xa0{value:g}" for age, value in last)
         cut = "… " * (len(last) < len(values))
-        lines.append(f"{measure.label} {measure.unit} by {axis.column or 'day'}: {cut}{listed}.")
+        lines.append(f"{measure.label} {measure.unit} by {axis.column or 'age'}: {cut}{listed}.")
     return [html.P(line, className="small-print") for line in lines]
 
 
 def _time(axis: Axis, time: float) -> str:
-    return f"{time * DAYS_PER_YEAR if axis.is_age else time:.7g}"
+    """Exact, in whichever unit is shortest."""
+    units = {"y": 1, "m": 12, "d": DAYS_PER_YEAR} if axis.is_age else {"": 1}
+    return min((f"{time * per_year:.7g}{unit}" for unit, per_year in units.items()), key=len)
 
 
 def _settings(forecast: Forecast) -> dict[str, str]:
@@ -163,7 +165,7 @@ def _settings(forecast: Forecast) -> dict[str, str]:
         if value is None:
             return "none"
         axis = situation.axis
-        return f"{_time(axis, value)}d ({axis.words(value)})" if axis.is_age else _time(axis, value)
+        return f"{_time(axis, value)} ({axis.words(value)})" if axis.is_age else _time(axis, value)
 
     return {
         "Cohort": f"{settings.donors} ({len(situation.cohort):,})",

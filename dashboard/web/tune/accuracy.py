@@ -19,13 +19,14 @@ def recommendation(result: Backtest, forecast: Forecast, estimate: Estimate) -> 
     error = summary["rmse" if estimate == "headline" else "plain_rmse"]
     comparison = forecast.situation.comparison
     start, end = map(axis.words, (comparison.pool.candidates.now, comparison.time))
+    corrected = " (corrected ages)" if forecast.situation.shift else ""
     sentence = (
         f"Blend {blend:g} with {k} matches gives the most alike matches "
         "whose error cannot be told from the best."
     )
     basis = (
         f"Tested on {len(result):,} held-out {axis.people} of {result.cohort.about.title}, from {start} "
-        f"to {end}. Its error is {error.value:.2f} ± {error.se:.2f} SD, and the 80% range held "
+        f"to {end}{corrected}. Its error is {error.value:.2f} ± {error.se:.2f} SD, and the 80% range held "
         f"{summary['coverage_80'].value:.0%} of outcomes. Fewer than {FEWEST_RECOMMENDED} matches are "
         "never recommended."
     )
