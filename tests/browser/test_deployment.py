@@ -78,9 +78,9 @@ def test_the_page_outlives_killed_workers_errors_and_a_restart_and_leaves_no_tra
         expect(banner).to_contain_text("not tried again")
         assert (len(sent), page.evaluate("controls.busy")) == (3, False)
         (tmp_path / "die").unlink()
-        with new_case(page):
-            ask_for(page, 5)
+        ask_for(page, 5)
         expect_answer(page, 5)
+        page.wait_for_function("() => JSON.parse(controls.stored.case).settings?.k === 5")
 
         (tmp_path / "fail").touch()
         with page.expect_response(lambda response: "_dash-update" in response.url and response.status == 500):
