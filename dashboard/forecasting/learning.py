@@ -13,6 +13,7 @@ from dashboard.forecasting.histories import People
 from dashboard.forecasting.settings import Settings
 from dashboard.forecasting.trials import MOST_MATCHES, trials
 from dashboard.growth.ages import Axis
+from dashboard.imports import ONE_IMPORT_AT_A_TIME
 from dashboard.matching.arrays import Floats
 from dashboard.matching.policies import Policy
 
@@ -82,7 +83,8 @@ def _learned(everyone: Candidates, time: float, settings: Settings, fold: int | 
     if size < FEWEST:
         return learning
 
-    from dashboard.matching.contest import Contest
+    with ONE_IMPORT_AT_A_TIME:
+        from dashboard.matching.contest import Contest
 
     names = tuple(parts[0].features)
     columns = [(part.people, _table(part.features, names), part.errors, part.is_test) for part in parts]

@@ -11,6 +11,7 @@ import numpy as np
 from dashboard.growth.ages import DAYS_PER_YEAR
 from dashboard.growth.measures import BMI, GROWTH_MEASURES, Measure
 from dashboard.growth.records import MALE, SEXES
+from dashboard.imports import ONE_IMPORT_AT_A_TIME
 from dashboard.matching.arrays import Floats, Mask
 from dashboard.paths import DATA
 
@@ -65,7 +66,8 @@ class Reference:
             beyond, edge, start, step = self._tail(z, lms, age)
             z = np.where(beyond, edge + (value - start) / step, z)
         if self._is_extended:
-            from scipy.special import ndtr, ndtri
+            with ONE_IMPORT_AT_A_TIME:
+                from scipy.special import ndtr, ndtri
 
             share = 0.1 * ndtr((_at(_Z95, lms) - value) / _cdc_sigma(age, sex))
             z = np.where(self._is_cdc(age) & (z >= _Z95), np.minimum(-ndtri(share), _CDC_MAX_Z), z)
@@ -78,7 +80,8 @@ class Reference:
             beyond, edge, start, step = self._tail(z, lms, age)
             value = np.where(beyond, start + (z - edge) * step, value)
         if self._is_extended:
-            from scipy.special import ndtr, ndtri
+            with ONE_IMPORT_AT_A_TIME:
+                from scipy.special import ndtr, ndtri
 
             extended = _at(_Z95, lms) - _cdc_sigma(age, sex) * ndtri(np.minimum(10 * ndtr(-z), 0.5))
             value = np.where(self._is_cdc(age) & (z >= _Z95), extended, value)

@@ -7,6 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from dashboard.errors import InputError
+from dashboard.imports import ONE_IMPORT_AT_A_TIME
 from dashboard.matching.arrays import Floats
 
 Link = Literal["identity", "log", "logit"]
@@ -26,8 +27,9 @@ class Glm:
     @classmethod
     def fit(cls, link: Link, predictor: Floats, outcome: Floats) -> Self:
         """Binomial for logit; for log, gamma, or Poisson if there are zeros; otherwise normal."""
-        from statsmodels.genmod import families
-        from statsmodels.genmod.generalized_linear_model import GLM
+        with ONE_IMPORT_AT_A_TIME:
+            from statsmodels.genmod import families
+            from statsmodels.genmod.generalized_linear_model import GLM
 
         family = families.Gaussian()
         if link == "logit":

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dashboard.errors import InputError
+from dashboard.imports import ONE_IMPORT_AT_A_TIME
 from dashboard.matching.arrays import Floats
 
 
@@ -31,7 +32,8 @@ class Pooled:
     @property
     def p(self) -> Floats:
         """Two-sided, against zero."""
-        from scipy.special import stdtr
+        with ONE_IMPORT_AT_A_TIME:
+            from scipy.special import stdtr
 
         with np.errstate(divide="ignore", invalid="ignore"):
             return 2 * stdtr(self.df, -np.abs(self.estimate) / self.se)
@@ -41,7 +43,8 @@ class Pooled:
 
 
 def t_interval(centre: Floats, se: Floats, df: Floats | int, level: float = 0.95) -> tuple[Floats, Floats]:
-    from scipy.special import stdtrit
+    with ONE_IMPORT_AT_A_TIME:
+        from scipy.special import stdtrit
 
     if not 0 < level < 1:
         raise InputError("The confidence level must be between 0 and 1, such as 0.95.", "level")

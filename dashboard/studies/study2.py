@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.errors import InputError
+from dashboard.imports import ONE_IMPORT_AT_A_TIME
 from dashboard.matching.arrays import Floats, Ints
 from dashboard.matching.imputation import DonorPool, Matching
 from dashboard.matching.pooling import t_interval
@@ -32,7 +33,8 @@ class Results:
 
     def densities(self, points: int = 128) -> pd.DataFrame:
         """The curves of Figures 6 and 7: the true values, and the highest and lowest blend's results."""
-        from scipy.stats import gaussian_kde
+        with ONE_IMPORT_AT_A_TIME:
+            from scipy.stats import gaussian_kde
 
         blends = self.methods["blend"]
         ends = dict.fromkeys([int(blends.argmax()), int(blends.argmin())])

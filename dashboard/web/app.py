@@ -6,6 +6,7 @@ from typing import Any
 
 from dash import Dash
 from flask import Flask, Response, request
+from plotly.io.json import to_json_plotly
 
 from dashboard.cohorts.catalogue import Catalogue
 from dashboard.formats.limits import MB
@@ -27,6 +28,12 @@ _INDEX = """<!DOCTYPE html>
 
 
 class _Dash(Dash):
+    layout_json: str
+    """Made before any thread runs: Plotly's encoder fails on a pandas that the warm-up is still importing."""
+
+    def serve_layout(self) -> Response:
+        return Response(self.layout_json, mimetype="application/json")
+
     def interpolate_index(self, *_: Any, **parts: Any) -> str:
         assets = {"icon": "logo.svg", "styles": "all.css", "ours": "all.js"}
         urls = {place: static.asset_url(self, name) for place, name in assets.items()}
@@ -47,6 +54,7 @@ def create_app(catalogue: Catalogue | None = None, hosting: Hosting | None = Non
     app = _dash(_guarded_server(hosting), hosting.prefix)
     site = Site(catalogue or Catalogue(), app.get_relative_path, partial(guards.is_local, hosting))
     app.layout = shell.layout(site)
+    app.layout_json = to_json_plotly(app.get_layout())
     shell.register(app, site)
 
     @app.server.post(f"{hosting.prefix}_frame")
@@ -74,7 +82,7 @@ def _guarded_server(hosting: Hosting) -> Flask:
     return server
 
 
-def _dash(server: Any, prefix: str) -> Dash:
+def _dash(server: Any, prefix: str) -> _Dash:
     # Left over from another app, these would turn on debugging tools or load scripts from elsewhere.
     for variable in [name for name in os.environ if name.upper().startswith("DASH_")]:
         del os.environ[variable]

@@ -1,8 +1,10 @@
 import gzip
 import json
 import re
+import sys
 import time
 from ipaddress import ip_network
+from types import ModuleType
 
 import pytest
 
@@ -286,3 +288,10 @@ def test_a_file_without_a_version_is_revalidated_and_no_other_file_is_served(loc
     assert local.get("/assets/logo.svg", headers={"If-None-Match": logo.headers["ETag"]}).status_code == 304
     for path in ("assets/../app.py", "assets/%00", "assets/.", "_dash-component-suites/dash/dash.py"):
         assert local.get(f"/{path}").status_code == 404
+
+
+def test_the_page_loads_while_another_thread_is_still_importing_pandas(local, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", ModuleType("pandas"))
+    for path in ("/", "/_dash-layout", "/_dash-dependencies"):
+        assert local.get(path).status_code == 200
+    assert '"id":"growth-chart"' in local.get("/_dash-layout").text
