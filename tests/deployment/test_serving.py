@@ -138,3 +138,21 @@ def test_a_server_process_has_one_blas_thread(tmp_path, monkeypatch):
     code = "import app, threadpoolctl as t; print('threads', {p['num_threads'] for p in t.threadpool_info()})"
     with started([sys.executable, "-uc", code], tmp_path, r"threads (\{.*\})") as process:
         assert "threads {1}" in process.log
+
+
+def test_a_crash_while_the_donors_are_read_names_a_missing_module_and_nobody(tmp_path):
+    code = f"""
+from dashboard.cli.main import main
+from dashboard.cohorts import catalogue
+def read(*_, **__):
+    try:
+        import not_installed
+    finally:
+        raise RuntimeError({MARKER!r})
+catalogue.named_or_read = read
+main(["serve", "--port", "0", "--donors", "clinic.csv"])
+"""
+    with started([sys.executable, "-c", code], tmp_path, "(RuntimeError)") as server:
+        server.process.wait()
+        assert MARKER not in server.log
+        assert "ModuleNotFoundError of not_installed" in server.log

@@ -19,14 +19,15 @@ def failure(error: BaseException | None) -> None:
 
 
 def describe(error: BaseException | None) -> str:
-    """The type and code locations of an exception, and of those that led to it."""
+    """The type and code locations of an exception, and of those that led to it. A failed import is named."""
     parts: dict[int, str] = {}
     while error is not None and id(error) not in parts:
         places = [
             f"\n  {frame.f_code.co_filename}:{line} in {frame.f_code.co_name}"
             for frame, line in traceback.walk_tb(error.__traceback__)
         ]
-        parts[id(error)] = type(error).__qualname__ + "".join(places)
+        missing = f" of {error.name}" if isinstance(error, ImportError) and error.name else ""
+        parts[id(error)] = type(error).__qualname__ + missing + "".join(places)
         error = error.__cause__ or error.__context__
     return "\nafter ".join(parts.values())
 

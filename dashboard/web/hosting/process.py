@@ -23,6 +23,7 @@ def prepare() -> None:
         os.environ.setdefault(variable, "1")
     # A quick request waits this long for its turn each time it meets a slow one in another thread.
     sys.setswitchinterval(0.001)
+    logs.withhold_messages()
     if sys.platform != "win32":
         import resource
 
@@ -43,5 +44,4 @@ def build(
     server = create_app(catalogue, hosting).server
     gc.freeze()
     gc.enable()
-    logs.withhold_messages()  # Only now, so that a broken installation can still say what is wrong.
     return server, WarmUp(server, catalogue).start
