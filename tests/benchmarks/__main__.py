@@ -9,6 +9,7 @@ NAMES = (
     "matching",
     "fitting",
     "interfaces",
+    "pages",
     "startup",
     "load",
     "reading",
