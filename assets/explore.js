@@ -31,7 +31,7 @@ const explore = {
     Overlay.set(document.getElementById("explore"), { "data-state": state, "data-display": problem ? "value" : display });
     const shown = problem ? { headline: problem, chance: "", details: "", "growth-title": "Measurements" } : texts;
     for (const [id, text] of Object.entries(shown)) page.write(id, text);
-    for (const [key, shown] of Object.entries(legend)) document.getElementById(`legend-${key}`).hidden = !shown;
+    for (const [key, used] of Object.entries(legend)) document.getElementById(`legend-${key}`).hidden = !used;
     const items = page.resize(document.getElementById("warnings"), warnings.length, () => document.createElement("li"));
     items.forEach((item, i) => page.write(item, warnings[i]));
     for (const [name, chart] of Object.entries(explore.charts)) chart.show(charts[name] ?? { moving: [] });

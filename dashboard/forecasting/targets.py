@@ -18,6 +18,7 @@ from dashboard.matching.arrays import SAME_TIME, Floats, Ints, Mask, Series
 from dashboard.matching.brokenstick import locate
 
 _LONGEST_WAIT = 0.1
+"""Years by which a default now may follow the last measurement, to let most donors have a history."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +45,12 @@ class Targets:
 
     @classmethod
     def of(cls, records: Records, cohort: Cohort, panel: Panel, now: float | Floats | None) -> Self:
-        """`now` is an uncorrected age for all or for each; None means each one's last measurement."""
+        """`now` is an uncorrected age for all or for each; None is at or soon after each one's last visit."""
         size, shift = len(records), prematurity(records)
         whole = screen(records, panel.scale).series(size)
         if now is None:
             ages = np.full(size, -np.inf)
             np.maximum.at(ages, whole.person, whole.time + shift[whole.person])
-            # Few donors have a history on the day of birth; a few weeks on, most do.
             wait = panel.enrolled_by - (ages - shift)
             ages += np.where(cohort.axis.is_age & (wait > 0) & (wait <= _LONGEST_WAIT), wait, 0)
         else:

@@ -47,6 +47,12 @@ class Axis:
             raise InputError(f"'{written}' is not a possible {self.column or 'age'}.", field)
         return time
 
+    def written(self, time: float) -> str:
+        """What `parse` reads back to seven digits, in whichever unit is shortest."""
+        if not self.is_age:
+            return f"{time:.7g}"
+        return min((f"{time * _PER_YEAR[unit]:.7g}{unit}" for unit in "ymd"), key=len)
+
     def words(self, time: float) -> str:
         """For example '15 months' or 'day 730'. It reads well after 'at'."""
         if self.column is not None:

@@ -27,7 +27,3 @@ def main():
     with tempfile.TemporaryDirectory() as home, patch.dict("os.environ", PEOPLELIKEME_HOME=home):
         headings = ["Children", "Import, after reading", "File", "Opening", "Donors charts", "Their size"]
         print_table(headings, map(measure, (10_000, 100_000, 1_000_000)))
-
-
-if __name__ == "__main__":
-    main()

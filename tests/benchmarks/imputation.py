@@ -126,7 +126,3 @@ def main():
         for section in (memory, replicates, plain_matching):
             section()
             print(flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -135,7 +135,3 @@ def main():
             f"| {len(latencies) / found.seconds:.0f} | {median:.0f} | {slow:.0f} "
             f"| {', '.join(f'{size:.0f}' for size in found.megabytes)} |"
         )
-
-
-if __name__ == "__main__":
-    main()

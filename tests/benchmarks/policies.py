@@ -66,7 +66,3 @@ def main():
         ["Cohort", "People", "Step by step", "Direct mean", "Headline"],
         [[name, *stepped(*cases[name])] for name in fewer],
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -84,7 +84,3 @@ def main():
                 f"| {name} | {children:,} | {seconds:.1f} | {growth} | {seconds / bare:.1f}x | {peak:.2f} |"
             )
             smaller = seconds
-
-
-if __name__ == "__main__":
-    main()

@@ -61,7 +61,3 @@ def main():
         listening, painted = map(statistics.median, zip(*(times[place] for times in rounds), strict=True))
         ratio = statistics.median(times[place][1] / times[0][1] for times in rounds)
         print(f"| {name} | {listening:.2f} | {painted:.2f} | {ratio:.2f}x |")
-
-
-if __name__ == "__main__":
-    main()

@@ -59,6 +59,13 @@ def pick(page, example):
             page.select_option("#picker", example)
 
 
+def ask_chance(page, side, limit):
+    page.get_by_text("Ask a yes/no question").click()
+    page.fill("#limit", limit)
+    with new_case(page):
+        page.select_option("#side", side)
+
+
 def go_to(page, view):
     page.get_by_role("navigation").get_by_role("link", name=view).click()
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import (
     DESKTOP,
+    ask_chance,
     go_to,
     matches,
     new_case,
@@ -164,9 +165,7 @@ def test_another_measure_is_shown_in_its_own_words(page):
 
 def test_a_yes_no_question_names_its_scale(page):
     pick(page, "liver")
-    page.get_by_text("Ask a yes/no question").click()
-    page.fill("#limit", "2")
-    page.select_option("#side", "above")
+    ask_chance(page, "above", "2")
     expect(page.locator("#chance")).to_contain_text("The chance of being above 2 mg/dL is about")
     expect(page.locator("#distances-chart")).to_contain_text("linear predictor (logit link)")
     page.select_option("#score_scale", "mean")
@@ -188,9 +187,7 @@ def test_explore_is_accessible(page):
 
 def test_a_limit_in_centimetres_is_not_applied_to_weight(page):
     pick(page, "infant")
-    page.get_by_text("Ask a yes/no question").click()
-    page.fill("#limit", "72")
-    page.select_option("#side", "below")
+    ask_chance(page, "below", "72")
     expect(page.locator("#chance")).to_contain_text("below 72 cm")
     page.select_option("#measure", "weight")
     expect(page.locator("#headline")).to_contain_text("kg")

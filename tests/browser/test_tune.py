@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from dashboard import api
-from tests.browser.driving import go_to, matches, new_case, pick, serious_violations
+from tests.browser.driving import ask_chance, go_to, matches, new_case, pick, serious_violations
 
 
 def open_tune(page):
@@ -38,10 +38,7 @@ def test_the_recommendation_can_be_applied(page):
 
 def test_chances_are_checked_for_a_yes_no_question(page):
     pick(page, "liver")
-    page.get_by_text("Ask a yes/no question").click()
-    page.fill("#limit", "2")
-    with new_case(page):
-        page.select_option("#side", "above")
+    ask_chance(page, "above", "2")
     open_tune(page)
     expect(page.locator("#tune-advice")).to_contain_text("held-out patients")
     expect(page.locator("#tune-chance")).to_contain_text("The Brier score is 0.")

@@ -110,7 +110,8 @@ class Sheet:
             times = np.union1d(
                 start + (end - start) * np.linspace(0, 1, 90) ** 1.3, step[(step > start) & (step < end)]
             )
-            times = np.unique(np.floor(times * DAYS_PER_YEAR + 1e-6)) / DAYS_PER_YEAR  # The tables go by day.
+            # The tables go by day. Rounded down, since Plotly hides a label that is past the axis's end.
+            times = np.unique(np.floor(times * DAYS_PER_YEAR + 1e-6)) / DAYS_PER_YEAR
             return times, np.outer([NormalDist().inv_cdf(c / 100) for c in CENTILES], np.ones(len(times)))
         assert self.panel
         return self.panel.centiles(CENTILES, start, end)

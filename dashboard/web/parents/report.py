@@ -11,7 +11,6 @@ from dashboard.forecasting import wording
 from dashboard.forecasting.backtest import backtest
 from dashboard.forecasting.forecast import Forecast, Situation
 from dashboard.forecasting.settings import SIMILARITIES
-from dashboard.growth.ages import DAYS_PER_YEAR, Axis
 from dashboard.growth.background import covariate_label
 from dashboard.growth.measures import BMI, HEIGHT, WEIGHT
 from dashboard.growth.points import Point
@@ -115,7 +114,7 @@ def _measurements(situation: Situation) -> list[Any]:
         return html.Tr(
             [
                 html.Td(cell)
-                for cell in (_time(axis, point.age), f"{point.value:g}", wording.signed(point.z or 0))
+                for cell in (axis.written(point.age), f"{point.value:g}", wording.signed(point.z or 0))
             ]
         )
 
@@ -145,16 +144,10 @@ def _other_measures(situation: Situation) -> list[html.P]:
     for measure in others:
         values = sorted((m.age, m.value) for m in known if m.measure == measure.name)
         last = values[-(LISTED // len(others) or 1) :]
-        listed = "; ".join(f"{_time(axis, age)}:\xa0{value:g}" for age, value in last)
+        listed = "; ".join(f"{axis.written(age)}:\xa0{value:g}" for age, value in last)
         cut = "… " * (len(last) < len(values))
         lines.append(f"{measure.label} {measure.unit} by {axis.column or 'age'}: {cut}{listed}.")
     return [html.P(line, className="small-print") for line in lines]
-
-
-def _time(axis: Axis, time: float) -> str:
-    """Exact, in whichever unit is shortest."""
-    units = {"y": 1, "m": 12, "d": DAYS_PER_YEAR} if axis.is_age else {"": 1}
-    return min((f"{time * per_year:.7g}{unit}" for unit, per_year in units.items()), key=len)
 
 
 def _settings(forecast: Forecast) -> dict[str, str]:
@@ -165,7 +158,7 @@ def _settings(forecast: Forecast) -> dict[str, str]:
         if value is None:
             return "none"
         axis = situation.axis
-        return f"{_time(axis, value)} ({axis.words(value)})" if axis.is_age else _time(axis, value)
+        return f"{axis.written(value)} ({axis.words(value)})" if axis.is_age else axis.written(value)
 
     return {
         "Cohort": f"{settings.donors} ({len(situation.cohort):,})",
